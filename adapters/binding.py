@@ -1,0 +1,129 @@
+"""Bindings: how an op is spelled in a framework, and which calls that spelling is meant for.
+
+A binding is source text and not a function. The harness can then list and plan it without
+importing the framework, and a repro script shows the very line that the worker ran.
+"""
+
+import cmath
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Site:
+    """What a binding may know of a call. The op's attributes read as fields, as in `site.offset`."""
+
+    shapes: tuple[tuple[int, ...], ...]
+    names: tuple[str, ...]
+    attrs: Mapping[str, Any]
+    # The first input's element type, or the result's where there is no input.
+    element_type: str
+    # None when the call is invalid, and `broken` then names the constraint.
+    result_shape: tuple[int, ...] | None
+    broken: str | None
+    recipe: str | None
+    mode: str
+    device: str
+    differentiated: bool
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return vars(self)["attrs"][name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+    @property
+    def ranks(self) -> tuple[int, ...]:
+        return tuple(map(len, self.shapes))
+
+    @property
+    def rank(self) -> int:
+        return len(self.shapes[0])
+
+
+@dataclass(frozen=True)
+class Limit:
+    """One edge of a domain, with its reason from the api's signature or documentation."""
+
+    reason: str
+    allows: Callable[[Site], object]
+
+
+def lenient(reason: str, *constraints: str) -> Limit:
+    """The api gives a meaning to calls that break these constraints."""
+    return Limit(reason, lambda site: site.broken not in constraints)
+
+
+def only(reason: str, **attrs: object) -> Limit:
+    """The api has no way to pass other values of these attributes."""
+    return Limit(reason, lambda site: all(site.attrs[name] == attrs[name] for name in attrs))
+
+
+def ranks(*wanted: int) -> Limit:
+    """The api, or this meaning of it, is for inputs of exactly these ranks."""
+    reason = f"takes rank {' and '.join(map(str, wanted))}"
+    return Limit(reason, lambda site: site.ranks == wanted)
+
+
+VALID = Limit("is spelled from the sizes of a valid call", lambda site: site.broken is None)
+
+# A template has a {field} for each attribute. Lines before the last are statements.
+Code = str | Callable[[Site], str]
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way to pass the arguments. Case files refer to it by name."""
+
+    name: str
+    code: Code
+    limits: tuple[Limit, ...] = ()
+    # The api's convention for the result's type, from the op's.
+    result_dtype: Callable[[str], str] | None = None
+    in_place: bool = False
+
+
+def form(name: str, code: Code, *limits: Limit, **options: Any) -> Form:
+    return Form(name, code, limits, **options)
+
+
+@dataclass(frozen=True)
+class Binding:
+    op: str
+    api: str
+    forms: tuple[Form, ...]
+
+    @property
+    def native(self) -> bool:
+        return not self.api.startswith("composed.")
+
+
+def bind(op: str, api: str, *parts: Code | Form | Limit, **options: Any) -> Binding:
+    """Bare code is the form "plain". Limits and options hold for all forms."""
+    limits = tuple(part for part in parts if isinstance(part, Limit))
+    forms = [
+        part if isinstance(part, Form) else Form("plain", part)
+        for part in parts
+        if not isinstance(part, Limit)
+    ]
+    return Binding(op, api, tuple(replace(f, limits=limits + f.limits, **options) for f in forms))
+
+
+def compose(op: str, *parts: Code | Form | Limit) -> Binding:
+    """Several calls that stand in for an api that the framework lacks."""
+    return bind(op, f"composed.{op}", *parts, VALID)
+
+
+def literal(value: object) -> str:
+    """Source text for an attribute or an element."""
+    if isinstance(value, complex):
+        plain = cmath.isfinite(value) and value.real and value.imag
+        return repr(value) if plain else f"complex({literal(value.real)}, {literal(value.imag)})"
+    if isinstance(value, float) and not cmath.isfinite(value):
+        return f'float("{value}")'
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    text = repr(value)
+    # Double quotes, as in the rest of a script, wherever that needs no escaping.
+    return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in text else text

@@ -1,0 +1,20 @@
+"""The names of devices, on both sides of the wire: "cpu", "gpu", and "gpu:1" for the second."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+
+def device_name(kind: str, index: int) -> str:
+    return f"{kind}:{index}" if index else kind
+
+
+def split_device(device: str) -> tuple[str, int]:
+    kind, _, index = device.partition(":")
+    return kind, int(index or 0)
+
+
+def require_device(device: str, present: Sequence[str], for_gpu: str) -> None:
+    if device not in present:
+        advice = f"; a GPU needs its driver and {for_gpu}" if device.startswith("gpu") else ""
+        raise LookupError(f"there is no device {device}, only {', '.join(present)}{advice}")

@@ -1,0 +1,57 @@
+"""JAX inside a worker."""
+
+from __future__ import annotations
+
+import itertools
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+import jax
+import numpy as np
+
+from ..devices import device_name, require_device
+from ..wire import Raw, to_raw
+
+# JAX keeps about 1.5 MB for each shape that it compiles.
+_PROGRAMS_KEPT = 150
+_programs = itertools.count(1)
+
+
+@cache
+def _devices() -> dict[str, Any]:
+    platforms = dict.fromkeys(["cpu", jax.default_backend()])
+    return {
+        device_name(platform, index): device
+        for platform in platforms
+        for index, device in enumerate(jax.devices(platform))
+    }
+
+
+def start(device: str) -> dict[str, Any]:
+    require_device(device, list(_devices()), "pip install 'jax[cuda13]'")
+    return {"version": jax.__version__, "devices": list(_devices())}
+
+
+def tensor(raw: Raw, device: str) -> Any:
+    data = raw.data.view(jax.numpy.bfloat16) if raw.dtype == "bfloat16" else raw.data
+    return jax.device_put(data, _devices()[device])
+
+
+def raw(tensor: Any) -> Raw:
+    return to_raw(np.asarray(tensor))
+
+
+def device_of(tensor: Any) -> str:
+    if not isinstance(tensor, jax.Array):
+        return "cpu"
+    return ",".join(name for name, device in _devices().items() if device in tensor.devices())
+
+
+def compilations(program: ModuleType) -> int:
+    return 0 if jax.config.jax_disable_jit else int(program.run._cache_size())
+
+
+def forget() -> None:
+    if next(_programs) % _PROGRAMS_KEPT == 0:
+        jax.clear_caches()

@@ -1,0 +1,296 @@
+"""Starts workers, runs programs in them, and turns their deaths and silences into outcomes."""
+
+import contextlib
+import json
+import os
+import signal
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import ml_dtypes  # noqa: F401  (it teaches NumPy the name "bfloat16")
+import numpy as np
+import numpy.typing as npt
+import psutil
+
+from . import wire, worker
+from .backend import Program
+from .targets import Target
+
+Array = npt.NDArray[Any]
+
+STARTUP_SECONDS = 300
+# Growth since start-up, in bytes. TensorFlow frees nothing that it compiles.
+RECYCLE_GROWTH = 400 * 2**20
+RUNAWAY_GROWTH = 2 * 2**30
+
+# Loads this one package and no other: PYTHONPATH would also replace the environment's NumPy.
+_BOOTSTRAP = """\
+import importlib.util, sys
+if sys.path[0] == "": del sys.path[0]
+spec = importlib.util.spec_from_file_location("opconform", sys.argv[3])
+sys.modules["opconform"] = importlib.util.module_from_spec(spec)
+importlib.import_module("opconform.adapters.worker").main()
+"""
+
+
+class WorkerError(Exception):
+    """A worker would not start, or cannot be trusted."""
+
+
+class BrokenPreload(WorkerError):
+    pass
+
+
+class Stopped(Exception):
+    """The run was stopped while a worker was wanted."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    kind: Literal["returned", "raised", "no-kernel", "crashed", "timed-out"]
+    message: str = ""
+    # A result that came back as None stays None.
+    arrays: tuple[Array | None, ...] = ()
+    devices: tuple[str | None, ...] = ()
+
+
+class _Overdue(Exception):
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+
+
+class Supervisor:
+    """Keeps one worker alive, for one framework and device at a time. Not for sharing by threads."""
+
+    def __init__(self, timeout: float) -> None:
+        self.timeout = timeout
+        self.facts: dict[str, Any] = {}
+        self._stopped = False
+        self._parent: subprocess.Popen[bytes] | None = None
+        self._home: Target | None = None
+        self._channel: socket.socket | None = None
+        self._warm_modes: set[str] = set()
+
+    def run(
+        self, target: Target, program: Program, stacks: Sequence[Array], sets: int
+    ) -> list[Outcome]:
+        """The outcome of each value set, up to the first that does not return."""
+        self.prepare(target)
+        outcomes = self._exchange(target, program, stacks, sets, self.timeout)
+        # After an error on a GPU, every later kernel in the process may fail.
+        if "CUDA" in outcomes[-1].message:
+            self.refresh()
+        return outcomes
+
+    def prepare(self, target: Target) -> None:
+        """Have a worker that has shown it can run this target, so no case pays for first use."""
+        if self._home != target.home:
+            self.close()
+            self._start_parent(target)
+        if self._channel is None:
+            self._fork(target)
+        if target.mode not in self._warm_modes:
+            backend, mapped = target.backend, (0,) if target.mode == "vmap" else ()
+            body = f"def call(x):\n    return x + x\n{backend.forward(target.mode, ['x'], mapped)}"
+            program = backend.assemble(body, target.mode, target.device)
+            ones = [np.ones((1, 2), np.float32)]
+            (outcome,) = self._exchange(target, program, ones, 1, STARTUP_SECONDS)
+            if outcome.kind != "returned":
+                raise WorkerError(f"{target} cannot add two numbers: {outcome.message}")
+            self._warm_modes.add(target.mode)
+            self._resting_size = self._size()
+
+    def refresh(self) -> int | None:
+        """End the worker, so that the next program runs in a fresh one. Gives its exit status."""
+        if self._channel is None:
+            return None
+        channel, self._channel = self._channel, None
+        self._warm_modes.clear()
+        with channel:
+            return int(self._ask_parent(worker.REAP)["status"])
+
+    def recycle(self) -> None:
+        """Replace a worker that has grown large."""
+        if self._channel is not None and self._size() - self._resting_size > RECYCLE_GROWTH:
+            self.refresh()
+
+    def stop(self) -> None:
+        """Kill the processes for good. Another thread may call this."""
+        self._stopped = True
+        self._kill()
+
+    def close(self) -> None:
+        self._kill()
+        if self._parent is not None:
+            self._parent.wait()
+            self._control.close()
+            self._log.close()
+        if self._channel is not None:
+            self._channel.close()
+        self._parent = self._home = self._channel = None
+        self._warm_modes.clear()
+
+    def _kill(self) -> None:
+        if parent := self._parent:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(parent.pid, signal.SIGKILL)
+
+    def _start_parent(self, target: Target) -> None:
+        runtime = f"{__package__}.{target.framework}.runtime"
+        settings = {
+            "runtime": runtime,
+            "imports": [runtime, *target.backend.preimports],
+            "device": target.device,
+            "preload": target.preload,
+        }
+        # Appending lets the log be emptied while a worker holds it open.
+        self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._control, theirs = socket.socketpair()
+        self._control.settimeout(STARTUP_SECONDS)
+        package = str(Path(__file__).parents[1] / "__init__.py")
+        with theirs:
+            self._parent = subprocess.Popen(
+                [
+                    target.python,
+                    "-c",
+                    _BOOTSTRAP,
+                    str(theirs.fileno()),
+                    json.dumps(settings),
+                    package,
+                ],
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=self._log,
+                stderr=self._log,
+                env={**target.backend.environment, **os.environ},
+                start_new_session=True,
+            )
+        self._home = target.home
+
+    def _ask_parent(self, command: bytes, descriptors: Sequence[int] = ()) -> dict[str, Any]:
+        if self._stopped:
+            raise Stopped
+        try:
+            socket.send_fds(self._control, [command], descriptors)
+            with self._control.makefile("rb") as stream:
+                return wire.decode(stream.read)[0]
+        except (EOFError, OSError):
+            if self._stopped:
+                raise Stopped from None
+            raise WorkerError(f"a worker would not start: {self._last_words()}") from None
+
+    def _fork(self, target: Target) -> None:
+        ours, theirs = socket.socketpair()
+        with theirs:
+            self._pid = self._ask_parent(worker.FORK, [theirs.fileno()])["pid"]
+        self._channel, self._unread, self._resting_size = ours, bytearray(), float("inf")
+        try:
+            self.facts, _ = self._receive(target, STARTUP_SECONDS)
+        except (EOFError, _Overdue):
+            cause = self._death().message
+            if target.preload is not None:
+                raise WorkerError(f"a worker with {target.preload} preloaded {cause}") from None
+            raise WorkerError(f"a worker for {target} {cause}") from None
+
+    def _exchange(
+        self, target: Target, program: Program, stacks: Sequence[Array], sets: int, seconds: float
+    ) -> list[Outcome]:
+        assert self._channel is not None
+        request = {
+            "source": f"{program.imports}\n{program.body}",
+            "placement": program.placement,
+            "api": program.api,
+            "compiled": program.compiled,
+            "sets": sets,
+        }
+        outcomes: list[Outcome] = []
+        self._log.truncate(0)
+        try:
+            self._channel.settimeout(STARTUP_SECONDS)
+            self._channel.sendall(wire.encode(request, [wire.to_raw(x) for x in stacks]))
+            while len(outcomes) < sets and (not outcomes or outcomes[-1].kind == "returned"):
+                outcomes.append(_outcome(target, *self._receive(target, seconds)))
+        except (EOFError, OSError):
+            outcomes.append(self._death())
+        except _Overdue as overdue:
+            self.refresh()
+            outcomes.append(overdue.outcome)
+        return outcomes
+
+    def _receive(self, target: Target, seconds: float) -> tuple[dict[str, Any], list[wire.Raw]]:
+        header, arrays = wire.decode(self._reader(seconds))
+        if "broken_preload" in header:
+            raise BrokenPreload(f"--preload {target.preload} failed: {header['broken_preload']}")
+        if "untrustworthy" in header:
+            raise WorkerError(f"{target}: {header['untrustworthy']}")
+        return header, arrays
+
+    def _reader(self, seconds: float) -> Callable[[int], bytes]:
+        channel, unread, deadline = self._channel, self._unread, time.monotonic() + seconds
+        assert channel is not None
+        channel.settimeout(min(seconds, 0.2))
+
+        def read(count: int) -> bytes:
+            while len(unread) < count:
+                try:
+                    chunk = channel.recv(2**18)
+                except TimeoutError:
+                    self._check_on_worker(deadline, seconds)
+                    continue
+                except ConnectionError:
+                    break
+                if not chunk:
+                    break
+                unread.extend(chunk)
+            data = bytes(unread[:count])
+            del unread[:count]
+            return data
+
+        return read
+
+    def _check_on_worker(self, deadline: float, seconds: float) -> None:
+        if self._stopped:
+            raise Stopped
+        if time.monotonic() > deadline:
+            raise _Overdue(Outcome("timed-out", f"gave no answer in {seconds:g} s"))
+        if self._size() - self._resting_size > RUNAWAY_GROWTH:
+            raise _Overdue(Outcome("crashed", f"was killed for taking {RUNAWAY_GROWTH >> 30} GB"))
+
+    def _size(self) -> float:
+        try:
+            return float(psutil.Process(self._pid).memory_info().rss)
+        except psutil.NoSuchProcess:
+            return 0
+
+    def _death(self) -> Outcome:
+        status = self.refresh() or 0
+        how = f"exited with status {status}" if status >= 0 else f"died of {_signal_name(-status)}"
+        return Outcome("crashed", ": ".join(filter(None, [how, self._last_words()])))
+
+    def _last_words(self) -> str:
+        """The line that the process wrote last, before Python's own account of a fatal signal."""
+        self._log.seek(0)
+        text = self._log.read().decode(errors="replace").partition("Fatal Python error")[0]
+        lines = [line for line in text.splitlines() if line[:1] not in ("", " ", "*")]
+        return lines[-1] if lines else ""
+
+
+def _signal_name(number: int) -> str:
+    return next((known.name for known in signal.Signals if known == number), f"signal {number}")
+
+
+def _outcome(target: Target, header: dict[str, Any], raws: list[wire.Raw]) -> Outcome:
+    if "missing" in header:
+        return Outcome("no-kernel", header["missing"])
+    if "raised" in header:
+        lacks_kernel = target.backend.no_kernel.search(header["raised"])
+        return Outcome("no-kernel" if lacks_kernel else "raised", header["raised"])
+    returned = (raw.data.view(raw.dtype) for raw in raws)
+    arrays = tuple(None if device is None else next(returned) for device in header["devices"])
+    return Outcome("returned", "", arrays, tuple(header["devices"]))

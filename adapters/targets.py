@@ -1,0 +1,63 @@
+"""The frameworks, and the targets that name where a case runs."""
+
+import difflib
+import re
+import sys
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from .backend import Backend, Mode
+from .devices import device_name
+from .jax.backend import Jax
+from .tensorflow.backend import TensorFlow
+from .torch.backend import Torch
+
+BACKENDS: dict[str, Backend] = {backend.name: backend for backend in (TensorFlow(), Torch(), Jax())}
+_ALIASES = {"tf": "tensorflow", "cuda": "gpu", "compile": "inductor"}
+
+
+@dataclass(frozen=True)
+class Target:
+    framework: str
+    mode: str = "eager"
+    # "cpu" or "gpu", with ":N" for any device but the first.
+    device: str = "cpu"
+    python: str = sys.executable
+    preload: str | None = None
+
+    @property
+    def backend(self) -> Backend:
+        return BACKENDS[self.framework]
+
+    @property
+    def home(self) -> "Target":
+        """The eager target that shares this one's workers."""
+        return self if self.mode == "eager" else replace(self, mode="eager")
+
+    @property
+    def traits(self) -> Mode:
+        return self.backend.modes[self.mode]
+
+    def __str__(self) -> str:
+        return f"{self.framework}:{self.mode}" + ("" if self.device == "cpu" else f"@{self.device}")
+
+
+def require_known(name: str, known: Collection[str], what: str) -> None:
+    if name not in known:
+        spelled = _ALIASES.get(name.lower(), name.lower())
+        nearest = difflib.get_close_matches(spelled, known, n=1, cutoff=0)[0]
+        raise ValueError(f"unknown {what} {name!r}; did you mean {nearest!r}?")
+
+
+def parse_target(text: str) -> tuple[str, str | None, str]:
+    """FRAMEWORK[:MODE][@DEVICE] as the framework, the mode if there is one, and the device."""
+    head, at, device = text.strip().partition("@")
+    framework, colon, mode = head.partition(":")
+    require_known(framework, BACKENDS, "framework")
+    if colon:
+        require_known(mode, BACKENDS[framework].modes, f"{framework} mode")
+    kind, numbered, index = device.partition(":") if at else ("cpu", "", "")
+    require_known(kind, ("cpu", "gpu"), "device")
+    if numbered and not re.fullmatch("[0-9]{1,4}", index):
+        raise ValueError(f"unknown device {device!r}; did you mean '{kind}:0'?")
+    return framework, mode or None, device_name(kind, int(index or 0))

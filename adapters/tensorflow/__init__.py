@@ -1,0 +1,1 @@
+"""TensorFlow: its bindings, the programs made from them, and the runtime inside a worker."""

@@ -1,0 +1,175 @@
+"""TensorFlow's apis for matmul, tensordot, einsum and dot_general."""
+
+from collections.abc import Callable
+
+from ..binding import Binding, Form, Limit, Site, bind, form, lenient, only, ranks
+from ..conventions import (
+    ANY_RESULT_TYPE,
+    COUNTED_AXES,
+    MATRICES,
+    MATRIX_AND_VECTOR,
+    NO_BROADCAST,
+    ONE_PAIR,
+)
+
+_UNDO = {"transpose": "tf.linalg.matrix_transpose", "adjoint": "tf.linalg.adjoint"}
+
+
+def _flagged(call: str, flags: dict[str, tuple[str, ...]]) -> list[Form]:
+    """The call, then each flag set for each operand and for both, on operands that it restores."""
+    forms = [form("plain", call.replace("<a>", "a").replace("<b>", "b") + ")")]
+    for kind, names in flags.items():
+        for sides in ("a", "b", "ab")[: 3 if len(names) == 2 else 1]:
+            code = call
+            for side in "ab":
+                code = code.replace(
+                    f"<{side}>", f"{_UNDO[kind]}({side})" if side in sides else side
+                )
+            code += "".join(f", {names['ab'.index(side)]}=True" for side in sides)
+            forms.append(form(f"{kind}-{sides}", code + ")"))
+    return forms
+
+
+_TRANSPOSE = {"transpose": ("transpose_a", "transpose_b")}
+_RAW_ADJOINT = {"adjoint": ("adj_x", "adj_y")}
+_SPARSE_TYPES = Limit(
+    "the sparsity hint is for float32 and bfloat16 matrices",
+    lambda c: c.ranks == (2, 2) and c.element_type in ("float32", "bfloat16"),
+)
+_MIXES_TYPES = lenient("takes a type for each input", "element-types-match")
+
+
+def _matmul(api: str) -> Binding:
+    return bind(
+        "matmul",
+        api,
+        *_flagged(f"{api}(<a>, <b>", {**_TRANSPOSE, "adjoint": ("adjoint_a", "adjoint_b")}),
+        form("sparse-hint", f"{api}(a, b, a_is_sparse=True, b_is_sparse=True)", _SPARSE_TYPES),
+        form(
+            "output-type",
+            f"{api}(a, b, output_type=tf.int32)",
+            Limit("widens 8-bit integers", lambda c: c.element_type in ("int8", "uint8")),
+            _MIXES_TYPES,
+            result_dtype=lambda dtype: "int32",
+        ),
+        MATRICES,
+    )
+
+
+def tensordot(api: str, *limits: Limit) -> Binding:
+    return bind(
+        "tensordot",
+        api,
+        lambda c: f"{api}(a, b, {[list(c.a_axes), list(c.b_axes)]})",
+        form("count", lambda c: f"{api}(a, b, {len(c.a_axes)})", COUNTED_AXES),
+        form("pair", lambda c: f"{api}(a, b, {[*c.a_axes, *c.b_axes]})", ONE_PAIR),
+        form(
+            "tensor-axes",
+            lambda c: f"{api}(a, b, tf.constant({[list(c.a_axes), list(c.b_axes)]}, tf.int32))",
+            Limit(
+                "holds the axes in one int32 array",
+                lambda c: (
+                    len(c.a_axes) == len(c.b_axes)
+                    and all(abs(axis) < 2**31 for axis in c.a_axes + c.b_axes)
+                ),
+            ),
+        ),
+        *limits,
+    )
+
+
+def _einsum(api: str) -> Binding:
+    return bind(
+        "einsum",
+        api,
+        api + "({equation}, {inputs})",
+        form("optimal", api + '({equation}, {inputs}, optimize="optimal")'),
+    )
+
+
+def _dot_general(options: str) -> Callable[[Site], str]:
+    def code(c: Site) -> str:
+        roles = ("lhs_contracting", "rhs_contracting", "lhs_batch", "rhs_batch")
+        numbers = ", ".join(
+            f"{role}_dimensions={list(c.attrs[role])}" for role in roles if c.attrs[role]
+        )
+        preferred = ", preferred_element_type={preferred_element_type}"
+        return (
+            f"numbers = xla_data_pb2.DotDimensionNumbers({numbers})\n"
+            f"xla.dot_general(lhs, rhs, numbers{preferred * bool(c.preferred_element_type)}{options})"
+        )
+
+    return code
+
+
+_EXPLICIT = Limit(
+    "takes one or two inputs, and an equation with '->' and no spaces",
+    lambda c: len(c.shapes) <= 2 and "->" in c.equation and " " not in c.equation,
+)
+
+BINDINGS = [
+    _matmul("tf.linalg.matmul"),
+    _matmul("tf.matmul"),
+    bind("matmul", "tf.Tensor.__matmul__", "a @ b", MATRICES),
+    bind(
+        "matmul",
+        "tf.linalg.matvec",
+        *_flagged(
+            "tf.linalg.matvec(<a>, <b>", {"transpose": ("transpose_a",), "adjoint": ("adjoint_a",)}
+        ),
+        MATRIX_AND_VECTOR,
+    ),
+    bind(
+        "matmul",
+        "tf.raw_ops.MatMul",
+        *_flagged("tf.raw_ops.MatMul(a=<a>, b=<b>", _TRANSPOSE),
+        ranks(2, 2),
+    ),
+    bind(
+        "matmul",
+        "tf.raw_ops.BatchMatMul",
+        *_flagged("tf.raw_ops.BatchMatMul(x=<a>, y=<b>", _RAW_ADJOINT),
+        MATRICES,
+        NO_BROADCAST,
+    ),
+    bind(
+        "matmul",
+        "tf.raw_ops.BatchMatMulV2",
+        *_flagged("tf.raw_ops.BatchMatMulV2(x=<a>, y=<b>", _RAW_ADJOINT),
+        MATRICES,
+    ),
+    bind(
+        "matmul",
+        "tf.raw_ops.BatchMatMulV3",
+        *_flagged("tf.raw_ops.BatchMatMulV3(x=<a>, y=<b>, Tout=a.dtype", _RAW_ADJOINT),
+        MATRICES,
+        _MIXES_TYPES,
+    ),
+    tensordot("tf.tensordot"),
+    tensordot("tf.linalg.tensordot"),
+    _einsum("tf.einsum"),
+    _einsum("tf.linalg.einsum"),
+    bind(
+        "einsum",
+        "tf.raw_ops.Einsum",
+        "tf.raw_ops.Einsum(inputs=[{inputs}], equation={equation})",
+        _EXPLICIT,
+    ),
+    bind(
+        "dot_general",
+        "xla.dot_general",
+        _dot_general(""),
+        form(
+            "v2",
+            _dot_general(", use_v2=True"),
+            only("is implied by a type", preferred_element_type=None),
+        ),
+        form(
+            "precision",
+            _dot_general(
+                ', precision_config=xla_data_pb2.PrecisionConfig(operand_precision=["HIGHEST"] * 2)'
+            ),
+        ),
+        ANY_RESULT_TYPE,
+    ),
+]

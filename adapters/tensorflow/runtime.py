@@ -1,0 +1,49 @@
+"""TensorFlow inside a worker."""
+
+from __future__ import annotations
+
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from ..devices import device_name, require_device
+from ..wire import Raw, to_raw
+
+
+@cache
+def _name(specification: str) -> str:
+    device = tf.DeviceSpec.from_string(specification)
+    return device_name(device.device_type.lower(), device.device_index)
+
+
+def start(device: str) -> dict[str, Any]:
+    devices = [_name(logical.name) for logical in tf.config.list_logical_devices()]
+    require_device(device, devices, "pip install 'tensorflow[and-cuda]'")
+    return {"version": tf.__version__, "devices": devices}
+
+
+def tensor(raw: Raw, device: str) -> Any:
+    data = raw.data.view(tf.bfloat16.as_numpy_dtype) if raw.dtype == "bfloat16" else raw.data
+    with tf.device(device.upper() if ":" in device else f"{device.upper()}:0"):
+        x = tf.constant(data)
+        # A constant is born on the first CPU, whatever the scope says.
+        return x if device == "cpu" else tf.identity(x)
+
+
+def raw(tensor: Any) -> Raw:
+    return to_raw(np.asarray(tensor))
+
+
+def device_of(tensor: Any) -> str:
+    return _name(tensor.device) if tf.is_tensor(tensor) else "cpu"
+
+
+def compilations(program: ModuleType) -> int:
+    return int(program.run.experimental_get_tracing_count())
+
+
+def forget() -> None:
+    """TensorFlow frees nothing that it compiles, so its workers are replaced as they grow."""

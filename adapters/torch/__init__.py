@@ -1,0 +1,1 @@
+"""PyTorch: its bindings, the programs made from them, and the runtime inside a worker."""

@@ -1,0 +1,47 @@
+"""PyTorch inside a worker."""
+
+from __future__ import annotations
+
+import sys
+from types import ModuleType
+from typing import Any
+
+import torch
+
+from ..devices import device_name, require_device
+from ..wire import Raw
+
+
+def start(device: str) -> dict[str, Any]:
+    devices = ["cpu", *(device_name("gpu", index) for index in range(torch.cuda.device_count()))]
+    require_device(device, devices, "a CUDA build of PyTorch, from pytorch.org")
+    return {"version": str(torch.__version__), "devices": devices}
+
+
+def tensor(raw: Raw, device: str) -> Any:
+    # A clone, so that the storage is PyTorch's own and can be resized like any other.
+    x = torch.from_numpy(raw.data).clone(memory_format=torch.contiguous_format)
+    x = x.view(torch.bfloat16) if raw.dtype == "bfloat16" else x
+    return x.to(device.replace("gpu", "cuda"))
+
+
+def raw(tensor: Any) -> Raw:
+    x = tensor.detach().cpu().resolve_conj().resolve_neg()
+    dtype = str(x.dtype).removeprefix("torch.")
+    return Raw(dtype, (x.view(torch.int16) if dtype == "bfloat16" else x).numpy())
+
+
+def device_of(tensor: Any) -> str:
+    return device_name(tensor.device.type.replace("cuda", "gpu"), tensor.device.index or 0)
+
+
+def compilations(program: ModuleType) -> int:
+    return int(sys.modules["torch._dynamo.utils"].counters["frames"]["ok"])
+
+
+def forget() -> None:
+    if "torch._dynamo.utils" in sys.modules:
+        counters = sys.modules["torch._dynamo.utils"].counters
+        if counters["frames"]:
+            sys.modules["torch._dynamo"].reset()
+            counters.clear()

@@ -1,0 +1,193 @@
+"""The process that runs a framework: a parent that imports it once, and forks a worker on demand.
+
+The parent never runs an op, since a fork after that hangs. A fresh worker then costs a fraction
+of a second, where importing TensorFlow takes several.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import faulthandler
+import importlib
+import importlib.util
+import json
+import os
+import signal
+import socket
+import sys
+import traceback
+from collections.abc import Callable, Sequence
+from importlib.machinery import SourceFileLoader
+from types import ModuleType
+from typing import Any, Protocol
+
+from .wire import Raw, decode, encode
+
+FORK, REAP = b"f", b"r"
+
+
+class Runtime(Protocol):
+    """What each framework's runtime.py defines."""
+
+    def start(self, device: str) -> dict[str, Any]:
+        """Check that `device` is there, and give the "version" and all "devices"."""
+
+    def tensor(self, raw: Raw, device: str) -> Any: ...
+
+    def raw(self, tensor: Any) -> Raw:
+        """A copy on the host. This waits for the device, so its errors belong to this case."""
+
+    def device_of(self, tensor: Any) -> str: ...
+
+    def compilations(self, program: ModuleType) -> int:
+        """How many times the framework really compiled `program`."""
+
+    def forget(self) -> None:
+        """Drop what was compiled for earlier programs."""
+
+
+class Untrustworthy(Exception):
+    """Nothing that this worker computes could be believed."""
+
+
+def main() -> None:
+    control, settings = socket.socket(fileno=int(sys.argv[1])), json.loads(sys.argv[2])
+    # A preload must run before the framework is imported, and may run ops, so it rules this out.
+    if settings["preload"] is None:
+        for module in settings["imports"]:
+            # The worker meets the same error again, and has a channel to report it on.
+            with contextlib.suppress(Exception):
+                importlib.import_module(module)
+    pid = 0
+    try:
+        while True:
+            command, descriptors, _, _ = socket.recv_fds(control, 1, 1)
+            if command == FORK:
+                pid = os.fork()
+                if pid == 0:
+                    control.close()
+                    _work(socket.socket(fileno=descriptors[0]), settings)
+                os.close(descriptors[0])
+                control.sendall(encode({"pid": pid}))
+            elif command == REAP:
+                os.kill(pid, signal.SIGKILL)
+                control.sendall(
+                    encode({"status": os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])})
+                )
+            else:
+                break
+    finally:
+        # The harness has gone, perhaps killed outright. Leave nothing behind.
+        os.killpg(0, signal.SIGKILL)
+
+
+def _work(channel: socket.socket, settings: dict[str, Any]) -> None:
+    status = 1
+    try:
+        channel.set_inheritable(False)
+        faulthandler.enable()
+        _serve(channel, settings)
+    except Untrustworthy as fault:
+        channel.sendall(encode({"untrustworthy": str(fault)}))
+    except SystemExit as request:
+        status = request.code if isinstance(request.code, int) else 1
+    except BaseException:
+        traceback.print_exc()
+    finally:
+        os._exit(status)
+
+
+def _serve(channel: socket.socket, settings: dict[str, Any]) -> None:
+    if settings["preload"] is not None:
+        try:
+            _preload(settings["preload"])
+        except (Exception, SystemExit) as error:
+            channel.sendall(encode({"broken_preload": _describe(error)}))
+            return
+    try:
+        runtime: Any = importlib.import_module(settings["runtime"])
+        facts = runtime.start(settings["device"])
+    except Exception as error:
+        raise Untrustworthy(_describe(error)) from None
+    channel.sendall(encode(facts))
+    session = _Session(runtime, settings["device"], channel.sendall)
+    read = channel.makefile("rb").read
+    while True:
+        session.answer(*decode(read))
+
+
+def _preload(path: str) -> None:
+    # A real module, because torch.compile imports the module of each function that it traces.
+    loader = SourceFileLoader("preload", path)
+    spec = importlib.util.spec_from_loader(loader.name, loader)
+    assert spec is not None
+    module = sys.modules[loader.name] = importlib.util.module_from_spec(spec)
+    exec(loader.source_to_code(loader.get_data(path), path), vars(module))
+
+
+def _describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"
+
+
+class _Session:
+    def __init__(self, runtime: Runtime, device: str, send: Callable[[bytes], None]) -> None:
+        self._runtime, self._device, self._send = runtime, device, send
+        self._source = ""
+        self._program = ModuleType("program")
+
+    def answer(self, request: dict[str, Any], stacks: list[Raw]) -> None:
+        """Reply once for each value set, as it finishes, and stop at the first that raises."""
+        program = self._load(request["source"])
+        if not _exists(program, request["api"]):
+            self._send(encode({"missing": f"this release has no {request['api']}"}))
+            return
+        for index in range(request["sets"]):
+            inputs = [self._place(Raw(raw.dtype, raw.data[index, ...].copy())) for raw in stacks]
+            try:
+                with eval(request["placement"] or "nullcontext()", vars(program)):
+                    returned = program.run(*inputs)
+                results = returned if isinstance(returned, (list, tuple)) else [returned]
+                reply = self._reply(results)
+            except Exception as error:
+                self._send(encode({"raised": _describe(error)}))
+                return
+            if request["compiled"] and index == 0 and not self._runtime.compilations(program):
+                raise Untrustworthy("a compiled mode ran without compiling; is it switched off?")
+            self._send(reply)
+
+    def _load(self, source: str) -> ModuleType:
+        if source != self._source:
+            self._runtime.forget()
+            self._source, self._program = source, ModuleType("program")
+            sys.modules["program"] = self._program
+            vars(self._program)["nullcontext"] = contextlib.nullcontext
+            try:
+                exec(source, vars(self._program))
+            except Exception as error:
+                raise Untrustworthy(f"a program would not load: {_describe(error)}") from None
+        return self._program
+
+    def _place(self, raw: Raw) -> Any:
+        try:
+            tensor = self._runtime.tensor(raw, self._device)
+        except Exception as error:
+            raise Untrustworthy(f"a {raw.dtype} input was refused: {_describe(error)}") from None
+        dtype, device = str(tensor.dtype), self._runtime.device_of(tensor)
+        if raw.dtype not in dtype or device != self._device:
+            raise Untrustworthy(
+                f"a {raw.dtype} input for {self._device} became {dtype} on {device}"
+            )
+        return tensor
+
+    def _reply(self, results: Sequence[Any]) -> bytes:
+        devices = [None if x is None else self._runtime.device_of(x) for x in results]
+        return encode(
+            {"devices": devices}, [self._runtime.raw(x) for x in results if x is not None]
+        )
+
+
+def _exists(program: ModuleType, api: str | None) -> bool:
+    owner: object = program
+    for name in api.split(".") if api else ():
+        owner = getattr(owner, name, None)
+    return owner is not None

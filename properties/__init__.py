@@ -1,0 +1,1 @@
+"""Whether a framework agrees with the reference: generation, judging and shrinking."""

@@ -1,0 +1,234 @@
+"""Case files: JSON with explicit values, since a seed would not outlive a change to the generators.
+
+A file holds names and numbers only. Replaying one never runs text from it.
+"""
+
+import math
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+
+from ..adapters.targets import BACKENDS, Target, parse_target, require_known
+from ..reference import dtypes
+from ..reference.dtypes import Array
+from ..reference.op import Call, Op, find_op
+from ..reference.shapes import Shape
+from .bench import Subject
+from .cases import Case, Structure
+from .property import Property
+from .registry import PROPERTIES
+
+FORMAT = 1
+MOST_BYTES = 256 * 2**20
+MOST_ELEMENTS = 2**25
+
+# JSON has no NaN, infinity or complex number, so those are strings that Python's complex() reads.
+Number = bool | int | float | str
+Size = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class BadCaseFile(Exception):
+    pass
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+class _Strict(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class _Operand(_Strict):
+    dtype: str
+    shape: list[Size]
+    # One flat list in row-major order for each value set.
+    values: list[list[Number]] = []
+
+
+class _Call(_Strict):
+    inputs: list[_Operand]
+    attrs: dict[str, Any]
+    recipe: str | None = None
+
+
+class _Place(_Strict):
+    framework: str
+    mode: str
+    device: str
+
+
+class _File(_Strict):
+    format: int
+    op: str
+    api: str
+    form: str
+    property: str
+    target: _Place
+    call: _Call
+    # The symptom that it showed, and whether it failed on only some runs.
+    symptom: str
+    flaky: bool = False
+    mapped: list[int | None] = []
+    wrt: list[Size] = []
+    cotangent: _Operand | None = None
+    neighbour: _Call | None = None
+
+
+def _to_number(value: dtypes.Scalar) -> Number:
+    if isinstance(value, complex) or not math.isfinite(value):
+        return repr(value).strip("()")
+    return value
+
+
+def _from_number(value: Number) -> dtypes.Scalar:
+    if isinstance(value, str):
+        return complex(value) if "j" in value else float(value)
+    return value
+
+
+def _to_operand(shape: Shape, stack: Array | None) -> _Operand:
+    rows = [] if stack is None else stack.reshape(len(stack), -1).tolist()
+    return _Operand(shape.dtype, list(shape.sizes), [list(map(_to_number, row)) for row in rows])
+
+
+def _to_call(call: Call, stacks: tuple[Array, ...] = ()) -> _Call:
+    inputs = [_to_operand(s, stacks[i] if stacks else None) for i, s in enumerate(call.inputs)]
+    attrs = dict(call.attrs)
+    for name, value in attrs.items():
+        if isinstance(value, float | complex) and isinstance(text := _to_number(value), str):
+            attrs[name] = {"number": text}
+    return _Call(inputs, attrs, call.recipe)
+
+
+def encode(subject: Subject, prop: Property, case: Case, symptom: str, flaky: bool) -> bytes:
+    structure, target, cotangent = case.structure, subject.target, None
+    if case.cotangent is not None:
+        shape = Shape(case.cotangent.dtype.name, case.cotangent.shape[1:])
+        cotangent = _to_operand(shape, case.cotangent)
+    stored = _File(
+        FORMAT,
+        subject.op.name,
+        subject.binding.api,
+        structure.form.name,
+        prop.name,
+        _Place(target.framework, target.mode, target.device),
+        _to_call(structure.call, case.inputs),
+        symptom,
+        flaky,
+        list(structure.mapped),
+        list(structure.wrt),
+        cotangent,
+        structure.neighbour and _to_call(structure.neighbour),
+    )
+    fields = msgspec.to_builtins(stored).items()
+    lines = [
+        b'  "%s": %s' % (name.encode(), msgspec.json.format(msgspec.json.encode(value), indent=0))
+        for name, value in fields
+    ]
+    return b"{\n" + b",\n".join(lines) + b"\n}\n"
+
+
+class StoredCase(msgspec.Struct):
+    subject: Subject
+    prop: Property
+    case: Case
+    flaky: bool
+
+
+def load(path: Path) -> StoredCase:
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise ValueError(f"it is larger than the limit of {MOST_BYTES >> 20} MB")
+        text = path.read_text(encoding="utf-8-sig")
+        version = msgspec.json.decode(text, type=_Versioned).format
+        if version != FORMAT:
+            raise ValueError(f"it has format {version}, and this opconform reads format {FORMAT}")
+        return _from_file(msgspec.json.decode(text, type=_File))
+    except OSError as error:
+        raise BadCaseFile(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, msgspec.MsgspecError) as error:
+        raise BadCaseFile(f"{path} is not a usable case file: {error}") from None
+
+
+def _require(holds: object, problem: str) -> None:
+    if not holds:
+        raise ValueError(problem)
+
+
+def _named(options: dict[str, Any], name: str, what: str) -> Any:
+    require_known(name, options, what)
+    return options[name]
+
+
+def _from_call(op: Op, stored: _Call) -> Call:
+    for operand in stored.inputs:
+        _require(operand.dtype in dtypes.ALL, f"unknown element type {operand.dtype!r}")
+    attrs = {
+        name: _from_number(str(value.get("number"))) if isinstance(value, dict) else value
+        for name, value in stored.attrs.items()
+    }
+    inputs = tuple(Shape(operand.dtype, tuple(operand.shape)) for operand in stored.inputs)
+    _require(all(math.prod(x.sizes) <= MOST_ELEMENTS for x in inputs), _TOO_LARGE)
+    return op.complete(Call(inputs, attrs, stored.recipe))
+
+
+_TOO_LARGE = f"an array has more than the limit of {MOST_ELEMENTS} elements"
+
+
+def _from_operand(operand: _Operand, sets: int) -> Array:
+    size = math.prod(operand.shape)
+    _require(
+        sets and [len(row) for row in operand.values] == [size] * sets,
+        f"an array of shape {operand.shape} needs {sets or 1} lists of {size} values",
+    )
+    values = [_from_number(value) for row in operand.values for value in row]
+    for value in values:
+        _require(dtypes.holds(operand.dtype, value), f"{operand.dtype} cannot hold {value}")
+    return np.array(values, operand.dtype).reshape(sets, *operand.shape)
+
+
+def _from_file(stored: _File) -> StoredCase:
+    op, prop = find_op(stored.op), _named(PROPERTIES, stored.property, "property")
+    backend = _named(BACKENDS, stored.target.framework, "framework")
+    _named(backend.modes, stored.target.mode, "mode")
+    binding = _named({b.api: b for b in backend.bindings if b.op == op.name}, stored.api, "api")
+    form = _named({form.name: form for form in binding.forms}, stored.form, "form")
+    device = parse_target(f"{backend.name}@{stored.target.device}")[2]
+    subject = Subject(binding, Target(backend.name, stored.target.mode, device))
+
+    call = _from_call(op, stored.call)
+    neighbour = stored.neighbour and _from_call(op, stored.neighbour)
+    result = op.result(neighbour or call)
+    _require(math.prod(result.sizes) <= MOST_ELEMENTS, _TOO_LARGE)
+    invalid = neighbour is not None and subject.site(call).broken is not None
+    _require(
+        invalid == prop.breaks_constraints == (neighbour is not None),
+        "only a rejection case has an invalid call and a neighbour",
+    )
+    count = len(call.inputs)
+    _require(
+        len(stored.mapped) == (count if stored.target.mode == "vmap" else 0)
+        and set(stored.mapped) <= {0, -1, None},
+        "mapped must hold 0, -1 or null for each input of a vmap case",
+    )
+    _require(
+        bool(stored.wrt) == prop.differentiates == (stored.cotangent is not None)
+        and all(i < count for i in stored.wrt),
+        "only a gradients case has a cotangent, and positions of inputs in wrt",
+    )
+    structure = Structure(call, form, tuple(stored.mapped), tuple(stored.wrt), neighbour)
+
+    sets = len(stored.call.inputs[0].values) if count else 1
+    inputs = tuple(_from_operand(operand, sets) for operand in stored.call.inputs)
+    cotangent = None
+    if stored.cotangent is not None:
+        needed = subject.result_dtype(structure), list(result.sizes)
+        _require(
+            (stored.cotangent.dtype, stored.cotangent.shape) == needed,
+            f"the cotangent must be {needed}",
+        )
+        cotangent = _from_operand(stored.cotangent, sets)
+    return StoredCase(subject, prop, Case(structure, sets, inputs, cotangent), stored.flaky)

@@ -1,0 +1,50 @@
+"""A case: the structure of a call, how it is spelled, and explicit values for its inputs."""
+
+import math
+from dataclasses import dataclass, replace
+
+from ..adapters.backend import MappedAxes
+from ..adapters.binding import Form
+from ..reference.dtypes import Array
+from ..reference.op import Call
+
+
+@dataclass(frozen=True)
+class Structure:
+    call: Call
+    form: Form
+    # Under vmap, the value sets are the lanes, and this says how each input holds them.
+    mapped: MappedAxes = ()
+    # The positions of the inputs to differentiate in.
+    wrt: tuple[int, ...] = ()
+    # For an invalid call, the valid one that it was made from.
+    neighbour: Call | None = None
+
+    @property
+    def identity(self) -> str:
+        return f"{self.call.identity} {self.form.name} {self.mapped} {self.wrt}"
+
+    @property
+    def elements(self) -> int:
+        return sum(math.prod(shape.sizes) for shape in self.call.inputs)
+
+
+@dataclass(frozen=True)
+class Case:
+    structure: Structure
+    sets: int
+    # Each array has the value sets along its first axis.
+    inputs: tuple[Array, ...]
+    cotangent: Array | None = None
+
+    @property
+    def arrays(self) -> tuple[Array, ...]:
+        return self.inputs if self.cotangent is None else (*self.inputs, self.cotangent)
+
+    def with_arrays(self, arrays: list[Array]) -> "Case":
+        count = len(self.inputs)
+        cotangent = None if self.cotangent is None else arrays[count]
+        return replace(self, inputs=tuple(arrays[:count]), cotangent=cotangent)
+
+    def keeping(self, sets: list[int]) -> "Case":
+        return replace(self.with_arrays([x[sets] for x in self.arrays]), sets=len(sets))

@@ -1,0 +1,103 @@
+"""The one comparison policy: outcomes against expectations, with no tolerance of its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..adapters.supervision import Outcome
+from ..reference import dtypes
+from ..reference.bounds import Expectation, as_double
+from ..reference.dtypes import Array
+from .verdicts import SYMPTOMS, Failure, Verdict
+
+
+def compare(
+    outcomes: Sequence[Outcome], expectations: Sequence[Expectation], device: str
+) -> Verdict:
+    """Judge outcomes that all returned. There is one expectation for each result of the program."""
+    count = len(outcomes)
+    failures, decided = [], np.zeros(count, bool)
+    for output, expectation in enumerate(expectations):
+        failure = _compare_output(outcomes, output, expectation[:count], device)
+        if failure is not None:
+            failures.append(replace(failure, output=output, expectation=expectation))
+        bound = expectation[:count].bound
+        if bound is None or bound.size == 0 or failure is not None:
+            decided[:] = True
+        else:
+            decided |= np.isfinite(bound).reshape(count, -1).any(1)
+    worst = min(failures, key=lambda failure: SYMPTOMS.index(failure.symptom), default=None)
+    return Verdict(int(decided.sum()), int((~decided).sum()), failure=worst)
+
+
+def _compare_output(
+    outcomes: Sequence[Outcome], output: int, expectation: Expectation, device: str
+) -> Failure | None:
+    shape, dtype = expectation.values.shape[1:], expectation.dtype
+    arrays = []
+    for index, outcome in enumerate(outcomes):
+        if len(outcome.arrays) <= output:
+            return Failure("wrong-shape", f"gave {len(outcome.arrays)} results", index)
+        x = outcome.arrays[output]
+        if x is None:
+            # Autograd says None for a derivative that it takes to be zero.
+            x = np.zeros(shape, dtype)
+        elif x.shape != shape:
+            message = f"has shape {list(x.shape)}, not {list(shape)}"
+            return Failure("wrong-shape", message, index, observed=x)
+        elif x.dtype.name != dtype:
+            return Failure(
+                "wrong-dtype", f"has type {x.dtype.name}, not {dtype}", index, observed=x
+            )
+        elif outcome.devices[output] != device:
+            message = f"is on {outcome.devices[output]}, not {device}"
+            return Failure("wrong-device", message, index, observed=x)
+        arrays.append(x)
+    with np.errstate(all="ignore"):
+        return compare_values(np.stack(arrays), expectation)
+
+
+def compare_values(observed: Array, expectation: Expectation) -> Failure | None:
+    expected, bound = expectation.values, expectation.bound
+    if bound is None and observed.tobytes() == expected.tobytes():
+        return None
+    if expectation.dtype not in dtypes.INEXACT:
+        wrong = observed != expected
+        return _failure("wrong-values", wrong, observed, expected) if wrong.any() else None
+
+    error = as_double(observed) - as_double(expected)
+    if bound is None:
+        wrong = ~_same_bits(as_double(observed), as_double(expected))
+        # A flushed subnormal, or a zero of the other sign.
+        near = abs(error) <= 2 * dtypes.float_format(expectation.dtype).smallest_normal
+        error = None
+    else:
+        error = abs(error if expectation.matrix is None else expectation.matrix @ error)
+        same = (as_double(observed) == expected) | (np.isnan(observed) & np.isnan(expected))
+        wrong = ~((error <= bound) | np.isinf(bound) | (same & ~np.isfinite(expected)))
+        near = error <= (0 if expectation.near is None else expectation.near)
+    for symptom, where in ("wrong-values", wrong & ~near), ("imprecise", wrong):
+        if where.any():
+            excess = None if error is None else error / bound
+            return _failure(symptom, where, observed, expected, excess)
+    return None
+
+
+def _same_bits(a: Array, b: Array) -> Array:
+    """Any NaN equals any NaN."""
+    same = np.ones(a.shape, bool)
+    for x, y in (a.real, b.real), (a.imag, b.imag):
+        same &= ((x == y) & (np.signbit(x) == np.signbit(y))) | (np.isnan(x) & np.isnan(y))
+    return same
+
+
+def _failure(
+    symptom: str, wrong: Array, observed: Array, expected: Array, excess: Array | None = None
+) -> Failure:
+    first = tuple(int(i) for i in np.argwhere(wrong)[0])
+    where = f" at {list(first[1:])}" if first[1:] else ""
+    message = f"is {observed[first].item()!r}{where}, not {expected[first].item()!r}"
+    if excess is not None and excess[first] < 1e5:
+        message += f" ({excess[first]:.3g} times the error bound)"
+    return Failure(symptom, message, first[0], observed=observed[first[0], ...])

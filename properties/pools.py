@@ -1,0 +1,130 @@
+"""Each op's pool of valid calls: boundaries from an enumerator, and the rest from Hypothesis.
+
+A pool depends on the op and the profile alone. The seed of a run varies only the values.
+"""
+
+import itertools
+import math
+import random
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import hypothesis
+from hypothesis import strategies
+
+from ..reference.op import OPS, Call, Op
+from ..reference.sampling import SIZE_PREFIX, SMALL_SIZES, Draw, Picks
+from ..reference.shapes import Shape
+
+_building = threading.Lock()
+
+
+@dataclass(frozen=True)
+class PoolSize:
+    enumerated: int
+    drawn: int
+    largest_axis: int
+    # The most that all the sizes of one call may multiply to.
+    volume: int
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The picks that make a call, and the call that they make in float32."""
+
+    picks: Picks
+    call: Call
+    result: Shape
+    traits: frozenset[str]
+
+    @property
+    def elements(self) -> int:
+        return sum(math.prod(shape.sizes) for shape in (*self.call.inputs, self.result))
+
+
+def make_entry(op: Op, draw: Draw) -> Entry:
+    call = op.draw(draw, "float32")
+    result = op.result(call)
+    chosen = {f"{label}={i}" for label, i in draw.picks.items() if SIZE_PREFIX not in label}
+    return Entry(draw.picks, call, result, frozenset(chosen | _shape_traits(call, result)))
+
+
+def _shape_traits(call: Call, result: Shape) -> set[str]:
+    sizes = [size for shape in (*call.inputs, result) for size in shape.sizes]
+    traits = {
+        "empty" if 0 in sizes else "filled",
+        "has-one" if 1 in sizes else "no-one",
+        f"longest<2^{max(4, *sizes, 0).bit_length()}",
+    }
+    for index, shape in enumerate(call.inputs[:2] or [result]):
+        if shape.rank >= 2:
+            rows, cols = shape.sizes[-2:]
+            traits.add(f"{index}:rows-cols={min(max(rows - cols, -2), 2)}")
+            traits.add(f"{index}:rows={min(rows, 2)}")
+    return traits
+
+
+def enumerate_picks(sample: Callable[[Draw], Entry], order: random.Random) -> Iterator[Entry]:
+    """Every leaf of a sampler's tree of picks on small sizes, each once.
+
+    The order is scrambled so that any prefix is spread over the tree, most of which is too large to
+    finish. Small branches, such as the unbatched calls, do get finished.
+    """
+    finished: set[tuple[int, ...]] = set()
+    path: list[int] = []
+    open_counts: list[int] = []
+
+    def pick(label: str, count: int) -> int:
+        prefix = tuple(path)
+        unfinished = [index for index in range(count) if (*prefix, index) not in finished]
+        open_counts.append(len(unfinished))
+        path.append(unfinished[int(order.random() * len(unfinished))])
+        return path[-1]
+
+    while () not in finished:
+        path.clear()
+        open_counts.clear()
+        yield sample(Draw(pick, largest=SMALL_SIZES[-1]))
+        while open_counts and open_counts.pop() == 1:
+            path.pop()
+        finished.add(tuple(path))
+
+
+def _drawn(op: Op, size: PoolSize) -> list[Entry]:
+    entries = []
+
+    @hypothesis.seed(op.name)
+    @hypothesis.settings(
+        max_examples=size.drawn,
+        database=None,
+        deadline=None,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+    )
+    @hypothesis.given(strategies.data())
+    def collect(data: strategies.DataObject) -> None:
+        def pick(label: str, count: int) -> int:
+            return data.draw(strategies.integers(0, count - 1))
+
+        entries.append(make_entry(op, Draw(pick, size.largest_axis, size.volume)))
+
+    collect()
+    return entries
+
+
+@cache
+def _pool(name: str, size: PoolSize) -> list[Entry]:
+    op, order = OPS[name], random.Random(name)
+    enumerated = enumerate_picks(lambda draw: make_entry(op, draw), order)
+    entries = [*itertools.islice(enumerated, size.enumerated), *_drawn(op, size)]
+    distinct = {entry.call.identity: entry for entry in entries}.values()
+    return sorted(
+        (e for e in distinct if e.elements <= 4 * size.volume), key=lambda _: order.random()
+    )
+
+
+def pool(op: Op, size: PoolSize) -> list[Entry]:
+    with _building:
+        return _pool(op.name, size)

@@ -1,0 +1,69 @@
+"""What a property is, and the judging that the properties of valid calls share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from ..adapters.supervision import Outcome
+from ..reference import dtypes
+from ..reference.bounds import Expectation
+from .bench import Bench, Subject
+from .cases import Case, Structure
+from .comparison import compare
+from .filling import Random
+from .verdicts import Failure, Verdict, one_line
+
+FATAL_SYMPTOMS = {"crashed": "crash", "timed-out": "timeout"}
+
+
+class Property(ABC):
+    name: ClassVar[str]
+    # Its part of an api's budget, relative to the other properties.
+    share: ClassVar[float] = 1
+    element_types: ClassVar[Sequence[str]] = dtypes.ALL
+    differentiates: ClassVar[bool] = False
+    breaks_constraints: ClassVar[bool] = False
+    # The most elements that a call's inputs and result may have together.
+    most_elements: ClassVar[float] = float("inf")
+
+    def applies(self, subject: Subject) -> bool:
+        return subject.op.takes_inputs or subject.target.mode != "vmap"
+
+    @abstractmethod
+    def cost(self, subject: Subject, structure: Structure) -> float:
+        """Estimated milliseconds to fill, run and judge one structure."""
+
+    @abstractmethod
+    def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case: ...
+
+    @abstractmethod
+    def judge(self, bench: Bench, case: Case) -> Verdict: ...
+
+
+def judge_valid_call(
+    bench: Bench, case: Case, outcomes: list[Outcome], expect: Callable[[], list[Expectation]]
+) -> Verdict:
+    last = outcomes[-1]
+    if last.kind == "returned":
+        return compare(outcomes, expect(), bench.target.device)
+    if last.kind not in FATAL_SYMPTOMS and len(outcomes) == 1 and _unsupported(bench, case, last):
+        return Verdict(unsupported=case.sets)
+    expectations = expect()
+    earlier = (
+        compare(outcomes[:-1], expectations, bench.target.device) if outcomes[:-1] else Verdict()
+    )
+    symptom = FATAL_SYMPTOMS.get(last.kind, "rejects-valid")
+    message = one_line(last.message if last.kind in FATAL_SYMPTOMS else f"raises {last.message}")
+    failure = Failure(symptom, message, len(outcomes) - 1, expectation=expectations[0])
+    if earlier.failure and earlier.failure.symptom != "imprecise" and symptom == "rejects-valid":
+        failure = earlier.failure
+    return replace(earlier, compared=earlier.compared + 1, failure=failure)
+
+
+def _unsupported(bench: Bench, case: Case, refusal: Outcome) -> bool:
+    """Whether there is no kernel at all. Eager decides, since other modes word it in many ways."""
+    target = bench.target
+    if refusal.kind == "no-kernel" and (target.mode == "eager" or target.traits.partial):
+        return True
+    return target.mode != "eager" and bench.run_eagerly(case).kind == "no-kernel"

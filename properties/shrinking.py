@@ -1,0 +1,161 @@
+"""Makes a failing case small: first its structure, then its number of value sets, then its values.
+
+Hypothesis's shrinker cannot start from an enumerated case, and takes hundreds of tries where a
+compile allows ten. This one lowers the same picks, within a budget.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..reference.dtypes import Array
+from ..reference.op import Solves
+from ..reference.sampling import SIZE_PREFIX, Draw
+from .bench import Bench
+from .candidates import Origin, build
+from .cases import Case, Structure
+from .property import Property
+from .verdicts import FATAL, Failure
+
+# What it costs to replace a dead worker, in the milliseconds that budgets are counted in.
+DEATH_COST = 2000
+_VALUE_TRIES = 60
+
+
+@dataclass(frozen=True)
+class Witness:
+    origin: Origin
+    case: Case
+    failure: Failure
+
+    @property
+    def complexity(self) -> tuple[bool, int]:
+        """An empty array makes a poor example where a filled one fails too."""
+        return _is_empty(self.case.structure), self.case.structure.elements
+
+
+def _is_empty(structure: Structure) -> bool:
+    return any(0 in shape.dims for shape in structure.call.inputs)
+
+
+class Shrinker:
+    def __init__(
+        self, bench: Bench, prop: Property, fill: Callable[[Structure], Case], budget: float
+    ) -> None:
+        self._bench, self._prop, self._fill, self._budget = bench, prop, fill, budget
+
+    def shrink(self, witness: Witness) -> Witness:
+        self.best = witness
+        self._shrink_structure()
+        self._drop_value_sets()
+        # Changing a solve's values could make it ill-posed, and an invalid call's do not matter.
+        free = not isinstance(self._bench.op.kind, Solves) and not self._prop.breaks_constraints
+        if free and self.best.failure.symptom not in FATAL:
+            self._simplify_values()
+        return self.best
+
+    def _still_fails(self, origin: Origin, case: Case) -> bool:
+        failure = self._prop.judge(self._bench, case).failure
+        if failure is not None and failure.symptom in FATAL:
+            self._budget -= DEATH_COST * (3 if failure.symptom == "timeout" else 1)
+        if failure is None or failure.kind != self.best.failure.kind:
+            return False
+        self.best = Witness(origin, case, failure)
+        return True
+
+    def _shrink_structure(self) -> None:
+        tried = {self.best.case.structure.identity}
+        while self._budget > 0:
+            for origin in self._simpler_origins(self.best.origin):
+                structure = build(self._bench, self._prop, origin)
+                if structure is None or structure.identity in tried:
+                    continue
+                current = self.best.case.structure
+                if _is_empty(structure) > _is_empty(current):
+                    continue
+                tried.add(structure.identity)
+                self._budget -= self._prop.cost(self._bench, structure)
+                if self._still_fails(origin, self._fill(structure)) or self._budget <= 0:
+                    break
+            else:
+                return
+
+    def _simpler_origins(self, origin: Origin) -> Iterator[Origin]:
+        """Bold steps first, since each try may cost a compile."""
+        draw = Draw.replaying(origin.picks)
+        self._bench.op.draw(draw, origin.dtype)
+        picks = {label: index for label, index in draw.picks.items() if index}
+        sizes = {label: index for label, index in picks.items() if label.startswith(SIZE_PREFIX)}
+        small = {label: index for label, index in picks.items() if "large" not in label}
+
+        for simpler in (
+            {},
+            {
+                label: min(i, 1) if label in sizes else i
+                for label, i in small.items()
+                if "batch" not in label
+            },
+            {label: index for label, index in picks.items() if "batch" not in label},
+            small,
+        ):
+            yield replace(origin, picks=simpler)
+        yield replace(origin, dtype="float32")
+        yield replace(origin, form=self._bench.binding.forms[0], variant=0)
+        for label in sorted(picks, key=lambda label: label not in sizes):
+            yield replace(origin, picks={**picks, label: 0})
+        for label, index in picks.items():
+            for lower in (index // 2, index - 1) if label in sizes else range(1, index):
+                yield replace(origin, picks={**picks, label: lower})
+        yield replace(origin, variant=0)
+
+    def _drop_value_sets(self) -> None:
+        origin, case, index = self.best.origin, self.best.case, self.best.failure.index
+        if case.sets == 1:
+            return
+        if not case.structure.mapped and self.best.failure.symptom in FATAL:
+            # The worker answers set by set, so this one is known, and confirming will try it alone.
+            alone = (
+                self.best.failure.expectation and self.best.failure.expectation[index : index + 1]
+            )
+            failure = replace(self.best.failure, index=0, expectation=alone)
+            self.best = Witness(origin, case.keeping([index]), failure)
+            return
+        for sets in [index], sorted({0, index or 1}), list(range(index + 1)):
+            if self._still_fails(origin, case.keeping(sets)):
+                return
+
+    def _simplify_values(self) -> None:
+        """The program is compiled by now, so these tries are cheap, unless compiling it fails."""
+        tries = _VALUE_TRIES if self.best.failure.observed is not None else 0
+        for position in range(len(self.best.case.arrays)):
+            for simplify in _simplifications(self.best.case.arrays[position].size):
+                arrays = list(self.best.case.arrays)
+                simpler = simplify(arrays[position])
+                shared = self.best.case.structure.mapped[position : position + 1] == (None,)
+                simpler = simpler[:1].repeat(len(simpler), 0) if shared else simpler
+                if tries > 0 and simpler.tobytes() != arrays[position].tobytes():
+                    tries -= 1
+                    arrays[position] = simpler
+                    self._still_fails(self.best.origin, self.best.case.with_arrays(arrays))
+
+
+def _simplifications(size: int) -> Iterator[Callable[[Array], Array]]:
+    """Replace all, halves, quarters and so on with ones, where values are not small integers."""
+
+    def ones_from(start: int, stop: int) -> Callable[[Array], Array]:
+        def simplify(x: Array) -> Array:
+            flat = x.flatten()
+            part = flat[start:stop].astype(np.complex128)
+            with np.errstate(all="ignore"):
+                plain = (part == part.round()) & (abs(part) < 200)
+            plain &= (part != 0) | ~np.signbit(part.real)
+            flat[start:stop][~plain] = 1
+            return flat.reshape(x.shape)
+
+        return simplify
+
+    length = size
+    while length:
+        yield from (ones_from(start, start + length) for start in range(0, size, length))
+        length = length // 2 if size // length < 16 else 0

@@ -1,0 +1,28 @@
+"""`values`: does a valid call return the right values, shape and type, on the right device?"""
+
+from ..reference.bounds import Expectation, expect
+from .bench import Bench, Subject
+from .cases import Case, Structure
+from .filling import VALUE_CLASSES, Random, fill_inputs, make_case
+from .property import Property, judge_valid_call
+from .verdicts import Verdict
+
+
+class Values(Property):
+    name = "values"
+
+    def cost(self, subject: Subject, structure: Structure) -> float:
+        return subject.target.traits.cost + 2 + structure.elements / 200
+
+    def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
+        # Where the shape is dear, more values come almost free.
+        dear = subject.target.traits.cost > 10 and structure.elements < 1000
+        classes = VALUE_CLASSES + VALUE_CLASSES[2:] * (2 if dear else 0)
+        return make_case(structure, fill_inputs(rng, subject.op, structure.call, classes))
+
+    def judge(self, bench: Bench, case: Case) -> Verdict:
+        def expectations() -> list[Expectation]:
+            dtype, composed = bench.result_dtype(case.structure), not bench.binding.native
+            return [expect(bench.op, case.structure.call, case.inputs, case.sets, dtype, composed)]
+
+        return judge_valid_call(bench, case, bench.run(case), expectations)

@@ -1,0 +1,74 @@
+"""Annotations for an op's attributes. Each carries the function that checks and normalises one."""
+
+import operator
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import numpy as np
+
+from . import dtypes
+
+
+def _integer(value: Any) -> int:
+    if isinstance(value, bool):
+        raise TypeError
+    return operator.index(value)
+
+
+def _integers(value: Any) -> tuple[int, ...]:
+    if isinstance(value, str | bytes | dict):
+        raise TypeError
+    return tuple(map(_integer, value if np.iterable(value) else [value]))
+
+
+def _band(value: Any) -> tuple[int, int]:
+    offsets = _integers(value)
+    if len(offsets) not in (1, 2):
+        raise TypeError
+    return offsets[0], offsets[-1]
+
+
+def _number(value: Any) -> dtypes.Scalar:
+    if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if not isinstance(value, dtypes.Scalar):
+        raise TypeError
+    return value
+
+
+def _flag(value: Any) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise TypeError
+    return bool(value)
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError
+    return str(value)
+
+
+_FROM_XLA = {short: name for name, short in dtypes.XLA_NAMES.items()}
+
+
+def _dtype(value: Any) -> str:
+    name = _FROM_XLA.get(value, value) if isinstance(value, str) else np.dtype(value).name
+    if name not in dtypes.ALL:
+        raise TypeError
+    return name
+
+
+def _optional(parse: Callable[[Any], object]) -> Callable[[Any], object]:
+    return lambda value: None if value is None else parse(value)
+
+
+Integer = Annotated[int, _integer, "an integer"]
+OptionalInteger = Annotated[int | None, _optional(_integer), "an integer"]
+Integers = Annotated[tuple[int, ...], _integers, "a list of integers"]
+Band = Annotated[tuple[int, int], _band, "an integer or a pair of integers"]
+Number = Annotated[dtypes.Scalar, _number, "a number"]
+OptionalNumber = Annotated[dtypes.Scalar | None, _optional(_number), "a number"]
+Flag = Annotated[bool, _flag, "true or false"]
+Text = Annotated[str, _text, "a string"]
+DType = Annotated[str, _dtype, "an element type"]
+OptionalDType = Annotated[str | None, _optional(_dtype), "an element type"]

@@ -1,0 +1,44 @@
+"""Named conditions on a call. One name runs from the rule to the refusal to the finding's key."""
+
+from dataclasses import dataclass
+
+
+class InvalidCall(ValueError):
+    """A call that breaks a constraint, whose name is in `constraint`."""
+
+    def __init__(self, constraint: str, explanation: str) -> None:
+        super().__init__(constraint, explanation)
+        self.constraint = constraint
+
+    def __str__(self) -> str:
+        return ": ".join(self.args)
+
+
+@dataclass(frozen=True)
+class Constraint:
+    name: str
+    statement: str
+
+    def require(self, holds: object, /, **facts: object) -> None:
+        if not holds:
+            raise self.broken(**facts)
+
+    def broken(self, **facts: object) -> InvalidCall:
+        shown = ", ".join(f"{name}={_show(fact)}" for name, fact in facts.items())
+        return InvalidCall(self.name, f"{self.statement} (got {shown})")
+
+
+def _show(fact: object) -> str:
+    if isinstance(fact, tuple | list):
+        return "[" + ",".join(map(_show, fact)) + "]"
+    if isinstance(fact, str):
+        return repr(fact)
+    return "?" if fact is None else str(fact)
+
+
+IS_MATRIX = Constraint("input-is-matrix", "the input must have rank 2 or more")
+TYPES_MATCH = Constraint("element-types-match", "the inputs must have one element type")
+BATCHES_MATCH = Constraint("batch-dims-match", "the batch sizes must be equal")
+AXIS_IN_RANGE = Constraint("axis-in-range", "each axis must name an axis of its array")
+AXES_DISTINCT = Constraint("axes-are-distinct", "no axis may be named twice")
+SIZES_NOT_NEGATIVE = Constraint("sizes-not-negative", "no size may be negative")

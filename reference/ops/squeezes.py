@@ -1,0 +1,62 @@
+"""Ops that remove axes of size 1."""
+
+import numpy as np
+
+from ..attributes import Integers
+from ..constraints import AXES_DISTINCT, AXIS_IN_RANGE, Constraint
+from ..dtypes import Array
+from ..op import Call, Moves, call, op
+from ..sampling import Draw
+from ..shapes import Shape, resolve_axes, without
+
+HAS_SIZE_ONE = Constraint("axis-has-size-one", "each removed axis must have size 1")
+
+
+def _squeeze_shape(x: Shape, *, axes: tuple[int, ...]) -> Shape:
+    positions = resolve_axes(axes, x.rank)
+    HAS_SIZE_ONE.require(all(x.dims[axis] in (1, None) for axis in positions), input=x, axes=axes)
+    return x.with_dims(*without(x.dims, positions))
+
+
+def _strip_shape(x: Shape) -> Shape:
+    return x.with_dims(*(size for size in x.dims if size != 1))
+
+
+def _sizes_with_ones(draw: Draw) -> list[int]:
+    rank = draw.choice("rank", (0, 1, 2, 2, 3, 3, 4, 5))
+    return [draw.size("kept") if draw.flag("keeps") else 1 for _ in range(rank)]
+
+
+def _squeeze_sample(draw: Draw, dtype: str) -> Call:
+    sizes = _sizes_with_ones(draw)
+    axes = [axis for axis, size in enumerate(sizes) if size == 1 and not draw.flag("spared", 3)]
+    return call(dtype, sizes, axes=draw.spelled(draw.shuffled("axes", axes), len(sizes)))
+
+
+def _strip_sample(draw: Draw, dtype: str) -> Call:
+    return call(dtype, _sizes_with_ones(draw))
+
+
+@op(
+    shape=_squeeze_shape,
+    constraints=(AXIS_IN_RANGE, AXES_DISTINCT, HAS_SIZE_ONE),
+    sample=_squeeze_sample,
+    kind=Moves(),
+)
+def squeeze(x: Array, *, axes: Integers) -> Array:
+    """x without the named axes, which have size 1.
+
+    >>> evaluate("squeeze", [[[1], [2]]], axes=[-1]).tolist()
+    [[1, 2]]
+    """
+    return np.squeeze(x, axes)
+
+
+@op(shape=_strip_shape, constraints=(), sample=_strip_sample, kind=Moves())
+def strip_degenerate_dimensions(x: Array) -> Array:
+    """x without any axis of size 1.
+
+    >>> evaluate("strip_degenerate_dimensions", [[[1], [2]]]).tolist()
+    [1, 2]
+    """
+    return np.squeeze(x)

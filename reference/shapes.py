@@ -1,0 +1,96 @@
+"""Shapes whose sizes may be unknown, and the small algebra that shape rules are written in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from .constraints import AXES_DISTINCT, AXIS_IN_RANGE, IS_MATRIX, TYPES_MATCH, Constraint
+from .dtypes import XLA_NAMES
+
+Dim = int | None
+Dims = tuple[Dim, ...]
+
+
+@dataclass(frozen=True)
+class Shape:
+    dtype: str
+    dims: Dims
+
+    @property
+    def rank(self) -> int:
+        return len(self.dims)
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """The dims of a shape that is fully known."""
+        if None in self.dims:
+            raise ValueError(f"{self} has an unknown size")
+        return self.dims  # type: ignore[return-value]
+
+    def with_dims(self, *dims: Dim) -> "Shape":
+        return Shape(self.dtype, dims)
+
+    def __str__(self) -> str:
+        dims = ",".join("?" if size is None else str(size) for size in self.dims)
+        return f"{XLA_NAMES[self.dtype]}[{dims}]"
+
+
+def plus(size: Dim, amount: int) -> Dim:
+    return None if size is None else size + amount
+
+
+def minimum(a: Dim, b: Dim) -> Dim:
+    if a is None or b is None:
+        return 0 if 0 in (a, b) else None
+    return min(a, b)
+
+
+def may_be_at_most(a: Dim, b: Dim) -> bool:
+    return a is None or b is None or a <= b
+
+
+def merge(constraint: Constraint, *sizes: Dim) -> Dim:
+    """What is known of sizes that must all be equal."""
+    known = set(sizes) - {None}
+    constraint.require(len(known) <= 1, sizes=sizes)
+    return known.pop() if known else None
+
+
+def merge_dims(constraint: Constraint, *shapes: Dims) -> Dims:
+    agree = len(set(map(len, shapes))) == 1 and all(
+        len(set(sizes) - {None}) <= 1 for sizes in zip(*shapes, strict=True)
+    )
+    constraint.require(agree, sizes=shapes)
+    return tuple(merge(constraint, *sizes) for sizes in zip(*shapes, strict=True))
+
+
+def broadcast(constraint: Constraint, *shapes: Dims) -> Dims:
+    result: list[Dim] = []
+    for sizes in zip_longest(*map(reversed, shapes), fillvalue=1):
+        stretched = set(sizes) - {1, None}
+        constraint.require(len(stretched) <= 1, sizes=shapes)
+        result.append(stretched.pop() if stretched else None if None in sizes else 1)
+    return tuple(reversed(result))
+
+
+def split_matrix(x: Shape) -> tuple[Dims, Dim, Dim]:
+    """The batch sizes, rows and columns."""
+    IS_MATRIX.require(x.rank >= 2, input=x)
+    return x.dims[:-2], x.dims[-2], x.dims[-1]
+
+
+def common_dtype(*shapes: Shape) -> str:
+    TYPES_MATCH.require(len({shape.dtype for shape in shapes}) == 1, inputs=shapes)
+    return shapes[0].dtype
+
+
+def resolve_axes(axes: Sequence[int], rank: int) -> tuple[int, ...]:
+    """Distinct axes, each counted from either end, as positions."""
+    AXIS_IN_RANGE.require(all(-rank <= axis < rank for axis in axes), axes=axes, rank=rank)
+    positions = tuple(axis % rank for axis in axes)
+    AXES_DISTINCT.require(len(set(positions)) == len(axes), axes=axes, rank=rank)
+    return positions
+
+
+def without(dims: Dims, positions: Sequence[int]) -> Dims:
+    return tuple(size for axis, size in enumerate(dims) if axis not in positions)

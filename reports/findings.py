@@ -1,0 +1,118 @@
+"""Turns what a search found into entries of the record, with their case files and repro scripts."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from ..properties import case_files
+from ..properties.bench import Subject, element_type
+from ..properties.cases import Structure
+from ..properties.property import Property
+from ..properties.search import Defect, Tally
+from ..properties.verdicts import Failure
+from ..reference.dtypes import Array
+from ..reference.shapes import Shape
+from .record import Finding, Result, Sighting, TargetRecord
+from .repro import repro_script, why_invalid
+
+_MOST_OTHERS = 5
+
+
+class Filed(NamedTuple):
+    finding: Finding
+    # The contents of each file, by its path in the output folder.
+    files: dict[str, bytes]
+
+
+def result(subject: Subject, prop: Property, target: TargetRecord, tally: Tally) -> Result:
+    counts = {name: sorted(x) if isinstance(x, set) else x for name, x in vars(tally).items()}
+    binding = subject.binding
+    return Result(
+        op=binding.op,
+        api=binding.api,
+        native=binding.native,
+        property=prop.name,
+        target=target,
+        **counts,
+    )
+
+
+def key(subject: Subject, prop: Property, failure: Failure) -> str:
+    parts = subject.op.name, subject.binding.api, prop.name, *failure.kind
+    return "/".join(filter(None, parts))
+
+
+def file(subject: Subject, prop: Property, target: TargetRecord, defect: Defect) -> Filed:
+    failure, structure = defect.failure, defect.case.structure
+    name, flaky = key(subject, prop, failure), defect.failed_runs < defect.runs
+    stem = re.sub(r"[^\w.]+", "-", f"{name}-{target}")
+    expected, observed = answers(subject, structure, failure)
+    finding = Finding(
+        key=name,
+        op=subject.op.name,
+        api=subject.binding.api,
+        native=subject.binding.native,
+        target=target,
+        property=prop.name,
+        symptom=failure.symptom,
+        flaky=flaky,
+        failed_runs=defect.failed_runs,
+        runs=defect.runs,
+        call=subject.spelled(structure),
+        inputs=describe_inputs(subject, structure),
+        message=failure.message,
+        expected=expected,
+        observed=observed,
+        failing_structures=len(defect.sightings),
+        failing_forms=sorted({seen.form.name for seen, _ in defect.sightings}),
+        failing_dtypes=sorted({element_type(seen.call) for seen, _ in defect.sightings}),
+        others=_others(subject, defect),
+        case=f"cases/{stem}.json",
+        repro=f"repros/{stem}.py",
+    )
+    files = {
+        finding.case: case_files.encode(subject, prop, defect.case, failure.symptom, flaky),
+        finding.repro: repro_script(subject, defect.case, failure, finding).encode(),
+    }
+    return Filed(finding, files)
+
+
+def describe_inputs(subject: Subject, structure: Structure) -> str:
+    inputs = structure.call.inputs
+    names = subject.op.input_names(len(inputs))
+    return ", ".join(f"{name}: {shape}" for name, shape in zip(names, inputs, strict=True))
+
+
+def answers(subject: Subject, structure: Structure, failure: Failure) -> tuple[str, str]:
+    """What was expected and what came, in a line each."""
+    observed = failure.message
+    if failure.observed is not None:
+        observed = _show(failure.observed, failure.observed.dtype.name)
+    if failure.expectation is None:
+        return f"an error, since {why_invalid(subject, structure)}", observed
+    return _show(
+        failure.expectation.values[failure.index, ...], failure.expectation.dtype
+    ), observed
+
+
+def _show(x: Array, dtype: str) -> str:
+    formatter = {"all": lambda element: repr(element.item())}
+    text = np.array2string(x, separator=", ", threshold=24, edgeitems=2, formatter=formatter)  # type: ignore[arg-type]
+    return f"{Shape(dtype, x.shape)} {' '.join(text.split())}"
+
+
+def _others(subject: Subject, defect: Defect) -> list[Sighting]:
+    def look(structure: Structure, message: str) -> tuple[str, bool]:
+        """Messages that differ only in sizes, types and values tell of one cause."""
+        numbers = r"\[[^\]]*\]|\([^)]*\)|\b\w*\d[\w.+-]*|\bnan\b|\binf\b|\bat\b|True|False|\W"
+        empty = any(0 in shape.dims for shape in structure.call.inputs)
+        return re.sub(numbers, "", message)[:80], empty
+
+    distinct: dict[tuple[str, bool], Sighting] = {}
+    for structure, message in sorted(defect.sightings, key=lambda seen: seen[0].elements):
+        if (appearance := look(structure, message)) not in distinct:
+            inputs = describe_inputs(subject, structure)
+            distinct[appearance] = Sighting(subject.spelled(structure), inputs, message)
+    distinct.pop(look(defect.case.structure, defect.failure.message), None)
+    return list(distinct.values())[:_MOST_OTHERS]

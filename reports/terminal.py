@@ -1,0 +1,109 @@
+"""The report as a terminal shows it. Frameworks' messages go in as Text, so none is read as markup."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from rich import box
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from .record import Finding, Report, Result
+
+_LEGEND = (
+    "A cell gives the calls compared, and !N for N findings. "
+    "* composed bindings only, n/s no kernel, - nothing to run."
+)
+
+
+def render(report: Report, folder: Path, width: int) -> Iterator[RenderableType]:
+    if report.results:
+        yield from _matrices(report, width)
+        yield Text(_LEGEND, "dim")
+    by_key: dict[str, list[Finding]] = defaultdict(list)
+    for finding in report.findings:
+        by_key[finding.key].append(finding)
+    for number, findings in enumerate(by_key.values(), 1):
+        yield Text()
+        yield from _finding(number, findings, folder)
+    yield Text()
+    yield Text(_summary(report, len(by_key)), "bold")
+    yield Text(f"Report: {folder / 'report.json'}")
+
+
+def _matrices(report: Report, width: int) -> Iterator[Table]:
+    """One table, or several where the targets do not fit side by side."""
+    cells: dict[tuple[str, object], list[Result]] = defaultdict(list)
+    for result in report.results:
+        cells[result.op, result.target].append(result)
+    found = Counter((finding.op, finding.target) for finding in report.findings)
+    ops = sorted({result.op for result in report.results})
+    targets = list(dict.fromkeys(result.target for result in report.results))
+    fit = max((width - max(map(len, ops))) // 12, 1)
+    tables = -(-len(targets) // fit)
+    per_table = -(-len(targets) // tables)
+    for start in range(0, len(targets), per_table):
+        table = Table(
+            "op", box=box.SIMPLE_HEAD, padding=(0, 0, 0, 1), pad_edge=False, show_edge=False
+        )
+        shown = targets[start : start + per_table]
+        for target in shown:
+            table.add_column(Text(str(target).replace(":", "\n", 1)), justify="right", min_width=10)
+        for op in ops:
+            table.add_row(op, *(_cell(cells[op, t], found[op, t]) for t in shown))
+        table.add_row()
+        yield table
+
+
+def _cell(results: Sequence[Result], findings: int) -> Text:
+    compared = sum(result.compared for result in results)
+    if not compared:
+        return Text("n/s" if any(result.unsupported for result in results) else "-", "dim")
+    text = f"{compared}{'' if any(result.native for result in results) else '*'}"
+    return Text(f"{text} !{findings}", "bold red") if findings else Text(text, "green")
+
+
+def _finding(number: int, findings: Sequence[Finding], folder: Path) -> Iterator[RenderableType]:
+    first = findings[0]
+    targets = [
+        f"{f.target}" + (f" (flaky: {f.failed_runs} of {f.runs} runs)" if f.flaky else "")
+        for f in findings
+    ]
+    yield Text.assemble((f"{number}. {first.key}", "bold red"), f"  on {', '.join(targets)}")
+    facts = Table.grid(padding=(0, 1))
+    facts.add_column(style="dim")
+    facts.add_column(overflow="fold")
+    rows = {
+        "call": first.call,
+        "inputs": first.inputs,
+        "expected": first.expected,
+        "observed": first.observed,
+    }
+    if first.message != first.observed and first.symptom != "accepts-invalid":
+        rows["problem"] = first.message
+    for name, text in rows.items():
+        if text:
+            facts.add_row(name, Text(text))
+    yield Padding(facts, (0, 0, 0, 3), expand=False)
+    yield Text(f"   python {folder / first.repro}", "cyan", overflow="ignore", no_wrap=True)
+
+
+def _summary(report: Report, keys: int) -> str:
+    def total(name: str) -> str:
+        return f"{sum(getattr(result, name) for result in report.results):,}"
+
+    apis = len({(r.target.framework, r.api) for r in report.results if r.compared})
+    text = (
+        f"{total('compared')} calls compared, in {total('structures')} structures of {apis} "
+        f"api{'s' * (apis != 1)} ({total('unsupported')} unsupported, {total('undecided')} undecided), "
+        f"in {report.seconds:.0f} s. "
+    )
+    count = len(report.findings)
+    text += (
+        f"{count} finding{'s' * (count != 1)} under {keys} key{'s' * (keys != 1)}."
+        if count
+        else "No findings."
+    )
+    return text if report.complete else f"INCOMPLETE. {text}"

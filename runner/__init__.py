@@ -1,0 +1,1 @@
+"""Selection, planning, scheduling and the command line."""

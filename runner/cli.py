@@ -1,0 +1,223 @@
+"""The command line. Commands import their work when they run, so that --help answers at once."""
+
+import os
+import signal
+import sys
+import tempfile
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from .errors import INTERRUPTED, UNTRUSTED, Misuse, Untrusted
+
+
+def _options(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    def apply(command: Any) -> Any:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+_selection = _options(
+    click.option(
+        "--target",
+        "targets",
+        multiple=True,
+        metavar="T",
+        help="FRAMEWORK[:MODE][@DEVICE], such as jax:jit or torch@gpu:1. Repeatable.",
+    ),
+    click.option("--op", "ops", multiple=True, metavar="NAME", help="An op. Repeatable."),
+    click.option(
+        "--api",
+        "apis",
+        multiple=True,
+        metavar="GLOB",
+        help="Apis, such as 'tf.linalg.*'. Repeatable.",
+    ),
+)
+_environment = _options(
+    click.option(
+        "--python", metavar="PATH", help="The interpreter of an environment that has the framework."
+    ),
+    click.option(
+        "--preload",
+        type=click.Path(path_type=Path),
+        metavar="FILE",
+        help="A Python file that each worker runs before it imports the framework.",
+    ),
+)
+_timeout = click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=60,
+    metavar="SECONDS",
+    show_default=True,
+    help="The limit for one case.",
+)
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="opconform")
+def commands() -> None:
+    """Compare TensorFlow, PyTorch and JAX with pure NumPy references of tensor ops.
+
+    \b
+    Exit status: 0 nothing found, 1 a finding, 2 wrong usage,
+    3 the run cannot be trusted, 130 interrupted.
+    """
+
+
+@commands.command()
+@_selection
+@click.option(
+    "--property",
+    "properties",
+    multiple=True,
+    metavar="P",
+    help="values, gradients or rejection. Repeatable.",
+)
+@click.option(
+    "--profile",
+    default="quick",
+    metavar="quick|ci|deep",
+    show_default=True,
+    help="The budget of work.",
+)
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path, readable=False),
+    default="opconform-out",
+    metavar="DIR",
+    show_default=True,
+    help="Where the report, cases and repro scripts go.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 2**63 - 1),
+    default=0,
+    metavar="N",
+    help="Varies the values. [default: 0]",
+)
+@click.option(
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Workers side by side. [default: the cores, up to 4]",
+)
+@_timeout
+@_environment
+@click.option(
+    "--baseline",
+    type=click.Choice(["none"]),
+    expose_value=False,
+    help="Count every finding as new (the default).",
+)
+def check(
+    profile: str,
+    out: Path,
+    seed: int,
+    jobs: int | None,
+    timeout: float,
+    python: str | None,
+    preload: Path | None,
+    **selected: tuple[str, ...],
+) -> int:
+    """Run generated cases, and report what is wrong.
+
+    With no --target, every installed framework runs on the CPU.
+    """
+    from ..adapters.targets import require_known
+    from . import check
+    from .environments import inspect_environment
+    from .profiles import PROFILES
+    from .selection import Selection
+
+    try:
+        require_known(profile, PROFILES, "profile")
+    except ValueError as error:
+        raise Misuse(str(error)) from None
+    environment = inspect_environment(python, preload)
+    jobs = jobs or min(os.cpu_count() or 1, 4)
+    return check.check(
+        Selection(**selected), environment, PROFILES[profile], out, seed, jobs, timeout
+    )
+
+
+@commands.command()
+@click.argument("case", type=click.Path(path_type=Path), metavar="CASE.json")
+@click.option(
+    "--target", metavar="T", help="Another mode, device or framework than the case's own."
+)
+@_timeout
+@_environment
+def replay(
+    case: Path, target: str | None, timeout: float, python: str | None, preload: Path | None
+) -> int:
+    """Run one case file. Exits 1 while it fails, and 0 when it passes."""
+    from . import replay
+    from .environments import inspect_environment
+
+    return replay.replay(case, target, inspect_environment(python, preload), timeout)
+
+
+@commands.command("list")
+@_selection
+@click.option(
+    "--domains", is_flag=True, help="Also show which calls each api is not given, and why."
+)
+def list_catalogue(domains: bool, **selected: tuple[str, ...]) -> None:
+    """Show the ops, their apis and argument forms, and the coverage."""
+    from rich.console import Console
+
+    from ..reports import catalogue
+    from .selection import Selection
+
+    console = Console(highlight=False)
+    for part in catalogue.render(Selection(**selected).bindings(), domains):
+        console.print(part, soft_wrap=not console.is_terminal)
+
+
+@commands.command()
+@_environment
+def doctor(python: str | None, preload: Path | None) -> int:
+    """Show the frameworks, versions and devices that workers can use."""
+    from . import doctor
+    from .environments import inspect_environment
+
+    return doctor.doctor(inspect_environment(python, preload))
+
+
+def _run() -> int:
+    try:
+        return commands.main(standalone_mode=False) or 0
+    except click.Abort:
+        click.echo("Interrupted.", err=True)
+        return INTERRUPTED
+    except click.ClickException as error:
+        problem = error
+    except Exception as error:
+        from ..adapters.supervision import BrokenPreload, WorkerError
+        from ..properties.verdicts import one_line
+
+        if not isinstance(error, WorkerError | OSError):
+            # Python's own status for this would be 1, which a gate would read as a finding.
+            traceback.print_exc()
+            return UNTRUSTED
+        problem = (Misuse if isinstance(error, BrokenPreload) else Untrusted)(one_line(str(error)))
+    problem.show()
+    return problem.exit_code
+
+
+def main() -> None:
+    # CI servers cancel a job with SIGTERM, which deserves the same care as Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with tempfile.TemporaryDirectory() as scratch:
+        # Hypothesis would otherwise leave a cache in the user's working folder.
+        os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", scratch)
+        status = _run()
+    sys.exit(status)

@@ -1,0 +1,53 @@
+"""Profiles: budgets of work, counted in estimated cost and shared among whatever is selected."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..adapters.backend import Backend
+from ..properties.bench import Subject
+from ..properties.pools import PoolSize
+from ..properties.property import Property
+from ..properties.search import Unit
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    # Estimated processor seconds, for the whole run and at most for one api on one target.
+    seconds: float
+    seconds_per_api: float
+    pool_size: PoolSize
+    all_modes: bool = True
+
+    def modes(self, backend: Backend) -> list[str]:
+        return list(backend.modes) if self.all_modes else ["eager", backend.quick_mode]
+
+    def plan(self, work: Sequence[tuple[Subject, Property]], seed: int) -> list[Unit]:
+        weights = [_weight(subject, prop) for subject, prop in work]
+        api_weights: dict[object, float] = defaultdict(float)
+        for (subject, _), weight in zip(work, weights, strict=True):
+            api_weights[subject.binding.api, subject.target] += weight
+        rate = self.seconds / sum(weights)
+        units = []
+        for (subject, prop), weight in zip(work, weights, strict=True):
+            most = self.seconds_per_api / api_weights[subject.binding.api, subject.target]
+            units.append(Unit(subject, prop, self.pool_size, 1000 * weight * min(rate, most), seed))
+        return units
+
+
+def _weight(subject: Subject, prop: Property) -> float:
+    """A dear mode gets more time than a cheap one, but far fewer cases. So do many forms."""
+    mode = subject.target.traits
+    cost = mode.gradient_cost if prop.differentiates else mode.cost
+    return float(prop.share * (cost + 2) ** 0.35 * len(subject.binding.forms) ** 0.5)
+
+
+PROFILES = {
+    profile.name: profile
+    for profile in (
+        Profile("quick", 170, 6, PoolSize(600, 80, 257, 2**15), all_modes=False),
+        Profile("ci", 1800, 45, PoolSize(5000, 800, 257, 2**17)),
+        Profile("deep", 14_400, 450, PoolSize(40_000, 8000, 4097, 2**20)),
+    )
+}

@@ -29,7 +29,7 @@ def small_integers(rng: Random, count: int, dtype: str, position: int) -> Array:
 
 
 def nonzero_integers(rng: Random, count: int, dtype: str, position: int) -> Array:
-    return rng.integers(1, 5, count) * rng.choice((-1, 1), count)
+    return rng.integers(1, 5, count) * np.where(rng.random(count) < 0.5, -1, 1)
 
 
 def general(rng: Random, count: int, dtype: str, position: int) -> Array:
@@ -66,7 +66,9 @@ def _sprinkled(special: Callable[[dtypes.FloatFormat], Sequence[float]]) -> Valu
             options = np.array([low, high, high - 1, min(2**53 + 1, high)], dtype)
         share = max(rng.random() ** 2 / 2, 1 / max(count, 2))
         chosen = rng.random(count) < share
-        return np.where(chosen, rng.choice(options, count), values.astype(options.dtype))
+        return np.where(
+            chosen, options[rng.integers(len(options), size=count)], values.astype(options.dtype)
+        )
 
     return fill
 

@@ -39,7 +39,7 @@ class Gradients(Property):
         return subject.op.takes_inputs
 
     def cost(self, subject: Subject, structure: Structure) -> float:
-        return subject.target.traits.gradient_cost + 3 + structure.elements / 8
+        return subject.target.traits.gradient_cost + 5 + structure.elements / 5
 
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
         points = fill_inputs(rng, subject.op, structure.call, _POINTS)

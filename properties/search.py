@@ -128,6 +128,7 @@ class Search:
                 verdict = self._try(candidate, minefield)
                 self.tally.add(candidate.structure, verdict, seen)
                 budget -= cost / 4 if verdict.unsupported else cost
+            if cost > 10 or turn % 16 == 0:
                 bench.supervisor.recycle()
             if budget < cost / 2 and turn >= owed:
                 return

@@ -12,7 +12,7 @@ class Values(Property):
     name = "values"
 
     def cost(self, subject: Subject, structure: Structure) -> float:
-        return subject.target.traits.cost + 2 + structure.elements / 200
+        return subject.target.traits.cost + 4 + structure.elements / 200
 
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
         # Where the shape is dear, more values come almost free.

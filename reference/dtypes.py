@@ -55,6 +55,7 @@ def float_format(dtype: str) -> FloatFormat:
     return FloatFormat(int(info.nmant) + 1, float(info.smallest_normal), float(info.max))
 
 
+@cache
 def integer_range(dtype: str) -> tuple[int, int]:
     if dtype == "bool":
         return 0, 1

@@ -35,13 +35,16 @@ def device_of(tensor: Any) -> str:
     return device_name(tensor.device.type.replace("cuda", "gpu"), tensor.device.index or 0)
 
 
+def _traced() -> list[Any]:
+    """Weak references to the code that Dynamo has traced since its last reset."""
+    converter = sys.modules.get("torch._dynamo.convert_frame")
+    return [] if converter is None else list(converter.input_codes.seen)
+
+
 def compilations(program: ModuleType) -> int:
-    return int(sys.modules["torch._dynamo.utils"].counters["frames"]["ok"])
+    return sum(code() is program.call.__code__ for code in _traced())
 
 
 def forget() -> None:
-    if "torch._dynamo.utils" in sys.modules:
-        counters = sys.modules["torch._dynamo.utils"].counters
-        if counters["frames"]:
-            sys.modules["torch._dynamo"].reset()
-            counters.clear()
+    if _traced():
+        sys.modules["torch._dynamo"].reset()

@@ -252,6 +252,6 @@ def matrix_diag(
     """
     batch = diagonal.shape[: -1 - len(_band_axis(k))]
     rows, cols = _matrix_size(diagonal.shape[-1], k, num_rows, num_cols)
-    assert rows is not None and cols is not None
-    padding = np.full((*batch, rows, cols), as_element(padding_value, diagonal.dtype))
+    shape = Shape("float64", (*batch, rows, cols))
+    padding = np.full(shape.sizes, as_element(padding_value, diagonal.dtype))
     return matrix_set_diag(padding, diagonal, k=k, align=align)

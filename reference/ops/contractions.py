@@ -1,8 +1,7 @@
 """Products of two arrays, summed over pairs of axes."""
 
 from collections.abc import Iterator, Sequence
-
-import numpy as np
+from string import ascii_letters
 
 from .. import dtypes
 from ..attributes import Integers, OptionalDType
@@ -11,10 +10,10 @@ from ..dtypes import Array
 from ..op import Call, Sums, call, op
 from ..sampling import Draw
 from ..shapes import Shape, broadcast, common_dtype, merge, merge_dims, resolve_axes, without
+from .einsum import BATCHES_BROADCAST, einsum
 
 NOT_SCALAR = Constraint("inputs-are-not-scalars", "each input must have rank 1 or more")
 CONTRACTED_MATCH = Constraint("contracted-sizes-match", "axes summed together must be equally long")
-BATCHES_BROADCAST = Constraint("batch-dims-broadcast", "the batch sizes must be equal or 1")
 COUNTS_MATCH = Constraint("axis-counts-match", "both sides must name the same number of axes")
 AXIS_NOT_NEGATIVE = Constraint("axis-not-negative", "axes must be counted from the front")
 RESULT_TYPE_HOLDS = Constraint(
@@ -129,9 +128,16 @@ def _tensordot_sample(draw: Draw, dtype: str) -> Call:
 
 
 _WIDER = {
-    "float16": "float32", "bfloat16": "float32", "float32": "float64",
-    "int8": "int32", "int16": "int32", "int32": "int64", "complex64": "complex128",
-    "uint8": "uint32", "uint16": "uint32", "uint32": "uint64",
+    "float16": "float32",
+    "bfloat16": "float32",
+    "float32": "float64",
+    "int8": "int32",
+    "int16": "int32",
+    "int32": "int64",
+    "complex64": "complex128",
+    "uint8": "uint32",
+    "uint16": "uint32",
+    "uint32": "uint64",
 }
 
 
@@ -196,11 +202,13 @@ def dot_general(
     >>> evaluate("dot_general", [[1, 2], [3, 4]], [[1, 10], [1, 100]], **axes).tolist()
     [21, 403]
     """
+    left = ascii_letters[: lhs.ndim]
     paired = dict(zip(rhs_batch + rhs_contracting, lhs_batch + lhs_contracting, strict=True))
-    left = list(range(lhs.ndim))
-    right = [paired.get(axis, lhs.ndim + axis) for axis in range(rhs.ndim)]
-    free = [label for label in left + right if label not in paired.values()]
-    return np.asarray(np.einsum(lhs, left, rhs, right, [*lhs_batch, *free]))
+    unused = iter(ascii_letters[lhs.ndim :])
+    right = "".join(left[paired[i]] if i in paired else next(unused) for i in range(rhs.ndim))
+    free = [label for label in left + right if (label in left) != (label in right)]
+    output = "".join([left[axis] for axis in lhs_batch] + free)
+    return einsum(lhs, rhs, equation=f"{left},{right}->{output}")
 
 
 @op(
@@ -233,5 +241,4 @@ def matmul(a: Array, b: Array) -> Array:
     [21, 43]
     """
     row, col = "i" * (a.ndim > 1), "k" * (b.ndim > 1)
-    # Not numpy.matmul, which would lean on a BLAS just as the frameworks do.
-    return np.asarray(np.einsum(f"...{row}j,...j{col}->...{row}{col}", a, b))
+    return einsum(a, b, equation=f"...{row}j,...j{col}->...{row}{col}")

@@ -14,8 +14,8 @@ from ..dtypes import Array
 from ..op import Call, Sums, call, op
 from ..sampling import Draw
 from ..shapes import Dim, Dims, Shape, broadcast, common_dtype, merge
-from .contractions import BATCHES_BROADCAST
 
+BATCHES_BROADCAST = Constraint("batch-dims-broadcast", "the batch sizes must be equal or 1")
 WELL_FORMED = Constraint("equation-is-well-formed", "a term is letters with at most one '...'")
 TERM_PER_INPUT = Constraint("one-term-per-input", "the equation must have a term for each input")
 LABEL_PER_AXIS = Constraint("one-label-per-axis", "a term must label each axis of its input")
@@ -146,4 +146,9 @@ def einsum(*inputs: Array, equation: Text) -> Array:
     >>> evaluate("einsum", [[1, 2], [3, 4]], [1, 10], equation="ii,i->i").tolist()
     [1, 40]
     """
-    return np.asarray(np.einsum(equation.replace(" ", ""), *inputs))
+    if all(x.size for x in inputs):
+        # Plain loops: unlike numpy.matmul, this shares no BLAS with the frameworks.
+        return np.asarray(np.einsum(equation.replace(" ", ""), *inputs))
+    # NumPy 2.4's einsum writes out of bounds on some empty arrays.
+    shape = _einsum_shape(*(Shape("float64", x.shape) for x in inputs), equation=equation)
+    return np.zeros(shape.sizes, inputs[0].dtype)

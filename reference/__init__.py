@@ -3,5 +3,6 @@
 from . import ops as ops
 from .constraints import InvalidCall
 from .evaluation import evaluate
+from .inference import infer
 
-__all__ = ["InvalidCall", "evaluate"]
+__all__ = ["InvalidCall", "evaluate", "infer"]

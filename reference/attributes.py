@@ -52,6 +52,9 @@ _FROM_XLA = {short: name for name, short in dtypes.XLA_NAMES.items()}
 
 
 def _dtype(value: Any) -> str:
+    # NumPy would also read None, a number or a list as a type.
+    if not isinstance(value, str | type | np.dtype):
+        raise TypeError
     name = _FROM_XLA.get(value, value) if isinstance(value, str) else np.dtype(value).name
     if name not in dtypes.ALL:
         raise TypeError

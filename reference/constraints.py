@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+LONGEST_SHOWN = 120
+
 
 class InvalidCall(ValueError):
     """A call that breaks a constraint, whose name is in `constraint`."""
@@ -32,7 +34,9 @@ def _show(fact: object) -> str:
     if isinstance(fact, tuple | list):
         return "[" + ",".join(map(_show, fact)) + "]"
     if isinstance(fact, str):
-        return repr(fact)
+        return repr(fact if len(fact) <= LONGEST_SHOWN else fact[:LONGEST_SHOWN] + "...")
+    if isinstance(fact, int) and abs(fact) >= 10**LONGEST_SHOWN:
+        return f"a number of {fact.bit_length()} bits"
     return "?" if fact is None else str(fact)
 
 

@@ -10,7 +10,7 @@ from . import dtypes
 from .constraints import Constraint
 from .dtypes import Array
 from .op import Call, Moves, Op, find_op
-from .shapes import Shape
+from .shapes import Shape, require_rank_limit
 
 KNOWN_TYPE = Constraint("element-type-is-known", f"the type must be one of {', '.join(dtypes.ALL)}")
 
@@ -25,7 +25,9 @@ def evaluate(op: str, /, *inputs: npt.ArrayLike, **attrs: Any) -> Array:
     for x in arrays:
         KNOWN_TYPE.require(x.dtype.name in dtypes.ALL, type=x.dtype.name)
     call = definition.complete(Call(tuple(Shape(x.dtype.name, x.shape) for x in arrays), attrs))
-    dtype = definition.result(call).dtype
+    result = definition.result(call)
+    require_rank_limit(*call.inputs, result)
+    dtype = result.dtype
     stacks = [x[np.newaxis] for x in arrays]
     return dtypes.round_to(unrounded(definition, call, stacks, 1, dtype)[0, ...], dtype)
 

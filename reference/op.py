@@ -12,7 +12,7 @@ import numpy as np
 from .constraints import Constraint
 from .dtypes import Array
 from .sampling import Draw
-from .shapes import Shape
+from .shapes import Shape, Unranked
 
 INPUT_COUNT = Constraint("input-count", "the call must give the op's inputs")
 ATTRIBUTE_NAMES = Constraint("attribute-names", "the call must give the op's attributes")
@@ -71,13 +71,18 @@ class Solves:
 
 
 Spoiler = Callable[[Call], Iterable[tuple[str, Call]]]
+# From the inputs, the attributes and the highest rank that can matter: ranks to try, each a tuple
+# with one rank for each unranked input.
+RankTrials = Callable[
+    [Sequence[Shape | Unranked], Mapping[str, Any], int], Iterable[tuple[int, ...]]
+]
 
 
 @dataclass(frozen=True)
 class Op:
     # Computes in the type of its inputs, and may assume that the shape rule accepted the call.
     function: Callable[..., Array]
-    shape: Callable[..., Shape]
+    shape: Callable[..., Shape | Unranked]
     constraints: tuple[Constraint, ...]
     sample: Callable[[Draw, str], Call]
     kind: Moves | Sums | Solves
@@ -85,6 +90,8 @@ class Op:
     batches: bool = False
     # Named edits that make a call invalid, beyond those that suit every op.
     spoil: Spoiler = lambda call: ()
+    # For an op with too many inputs to try every combination of their unknown ranks.
+    rank_trials: RankTrials | None = None
 
     @property
     def name(self) -> str:
@@ -119,24 +126,31 @@ class Op:
     def complete(self, given: Call) -> Call:
         """The call with every attribute present and in its normal form."""
         self.input_names(len(given.inputs))
-        for name in given.attrs:
+        return replace(given, attrs=self.complete_attributes(given.attrs))
+
+    def complete_attributes(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        for name in given:
             ATTRIBUTE_NAMES.require(name in self.attributes, unknown=name, known=[*self.attributes])
         attrs = {}
         for name, parameter in self.attributes.items():
-            value = given.attrs.get(name, parameter.default)
+            value = given.get(name, parameter.default)
             ATTRIBUTE_NAMES.require(value is not parameter.empty, missing=name)
             _, parse, description = get_args(parameter.annotation)
             try:
                 attrs[name] = parse(value)
             except TypeError:
                 raise ATTRIBUTE_TYPE.broken(**{name: value, "needed": description}) from None
-        return replace(given, attrs=attrs)
+        return attrs
 
     def draw(self, draw: Draw, dtype: str) -> Call:
         return self.complete(self.sample(draw, dtype))
 
     def result(self, complete: Call) -> Shape:
-        return self.shape(*complete.inputs, **complete.attrs)
+        """The result's shape. Where sizes are unknown, use `inference.infer_result`."""
+        result = self.shape(*complete.inputs, **complete.attrs)
+        if isinstance(result, Unranked):
+            raise TypeError(f"{self.name} of {complete.identity} has an unknown rank")
+        return result
 
     def apply(self, stacks: Sequence[Array], attrs: Mapping[str, Any], count: int) -> Array:
         """The function on each of `count` value sets, which lie along each input's first axis."""
@@ -161,8 +175,8 @@ def op(**parts: Any) -> Callable[[F], F]:
     return register
 
 
-def find_op(name: str) -> Op:
+def find_op(name: str, also_suggest: Iterable[str] = ()) -> Op:
     if name not in OPS:
-        nearest = difflib.get_close_matches(str(name), OPS, n=1, cutoff=0)[0]
+        nearest = difflib.get_close_matches(str(name), [*OPS, *also_suggest], n=1, cutoff=0)[0]
         raise ValueError(f"unknown op {name!r}; did you mean {nearest!r}?")
     return OPS[name]

@@ -10,11 +10,58 @@ from .dtypes import XLA_NAMES
 Dim = int | None
 Dims = tuple[Dim, ...]
 
+# The most axes that every supported NumPy can hold.
+MAX_RANK = 32
+
+RANK_LIMIT = Constraint("rank-within-limit", f"no shape may have more than {MAX_RANK} axes")
+IS_PERMUTATION = Constraint("layout-is-permutation", "a dense layout must list each axis once")
+
+
+@dataclass(frozen=True)
+class Dense:
+    """Every element is stored, and the first axis listed varies fastest in memory."""
+
+    minor_to_major: tuple[int, ...]
+
+    def __str__(self) -> str:
+        # XLA prints no layout for a scalar.
+        return "{" + ",".join(map(str, self.minor_to_major)) + "}" if self.minor_to_major else ""
+
+
+@dataclass(frozen=True)
+class Sparse:
+    max_elements: int
+
+    def __str__(self) -> str:
+        return f"sparse{{{self.max_elements}}}"
+
+
+Layout = Dense | Sparse
+
+
+@dataclass(frozen=True)
+class Unranked:
+    """A shape whose rank is unknown. It has no dense layout, since one would give the rank."""
+
+    dtype: str
+    layout: Sparse | None = None
+
+    def __str__(self) -> str:
+        return f"{XLA_NAMES[self.dtype]}[*]{self.layout or ''}"
+
 
 @dataclass(frozen=True)
 class Shape:
     dtype: str
     dims: Dims
+    layout: Layout | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.layout, Dense):
+            order = self.layout.minor_to_major
+            IS_PERMUTATION.require(
+                sorted(order) == [*range(self.rank)], layout=order, rank=self.rank
+            )
 
     @property
     def rank(self) -> int:
@@ -32,7 +79,13 @@ class Shape:
 
     def __str__(self) -> str:
         dims = ",".join("?" if size is None else str(size) for size in self.dims)
-        return f"{XLA_NAMES[self.dtype]}[{dims}]"
+        return f"{XLA_NAMES[self.dtype]}[{dims}]{self.layout or ''}"
+
+
+def require_rank_limit(*shapes: Shape | Unranked) -> None:
+    for shape in shapes:
+        if isinstance(shape, Shape):
+            RANK_LIMIT.require(shape.rank <= MAX_RANK, rank=shape.rank)
 
 
 def plus(size: Dim, amount: int) -> Dim:

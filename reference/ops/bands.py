@@ -15,9 +15,7 @@ from ..shapes import (
     Shape,
     common_dtype,
     may_be_at_most,
-    merge,
     merge_dims,
-    minimum,
     plus,
     split_matrix,
 )
@@ -48,6 +46,13 @@ def _spans(rows: Dim, cols: Dim, k: tuple[int, int]) -> tuple[Dim, Dim]:
     return plus(rows, min(k[1], 0)), plus(cols, -max(k[0], 0))
 
 
+def _least_spans(rows: Dim, cols: Dim, k: tuple[int, int]) -> tuple[int, int]:
+    """The spans when each unknown size is the least that has the band inside it."""
+    rows = (1 - k[0] if k[0] < 0 else 0) if rows is None else rows
+    cols = (1 + k[1] if k[1] > 0 else 0) if cols is None else cols
+    return rows + min(k[1], 0), cols - max(k[0], 0)
+
+
 def _band_axis(k: tuple[int, int]) -> tuple[int, ...]:
     return () if k[0] == k[1] else (k[1] - k[0] + 1,)
 
@@ -66,7 +71,9 @@ def _part_shape(x: Shape, *, k: tuple[int, int], padding_value: Scalar, align: s
     _require_band(k, align)
     batch, rows, cols = split_matrix(x)
     require_fits(x.dtype, padding_value)
-    return x.with_dims(*batch, *_band_axis(k), minimum(*_spans(rows, cols, k)))
+    spans, shortest = _spans(rows, cols, k), min(_least_spans(rows, cols, k))
+    # A known span that no filling can undercut is the length.
+    return x.with_dims(*batch, *_band_axis(k), shortest if shortest in spans else None)
 
 
 def _set_shape(x: Shape, diagonal: Shape, *, k: tuple[int, int], align: str) -> Shape:
@@ -76,8 +83,16 @@ def _set_shape(x: Shape, diagonal: Shape, *, k: tuple[int, int], align: str) -> 
     spans = _spans(rows, cols, k)
     diagonal_batch, length = _split_band(diagonal, k)
     batch = merge_dims(BATCHES_MATCH, batch, diagonal_batch)
-    merge(LENGTH, length, minimum(*spans))
-    LENGTH.require(all(may_be_at_most(length, span) for span in spans), length=length, input=x)
+    if length is None:
+        return x.with_dims(*batch, rows, cols)
+    # No span is shorter than the diagonal, and one of them ends it.
+    ends_at_row, ends_at_col = (least <= length for least in _least_spans(rows, cols, k))
+    fits = all(may_be_at_most(length, span) for span in spans)
+    LENGTH.require(fits and (ends_at_row or ends_at_col), length=length, input=x, k=k)
+    if not ends_at_col:
+        rows = length - min(k[1], 0)
+    if not ends_at_row:
+        cols = length + max(k[0], 0)
     return x.with_dims(*batch, rows, cols)
 
 
@@ -90,6 +105,7 @@ def _matrix_size(length: Dim, k: tuple[int, int], num_rows: int, num_cols: int) 
     spans = [size - more for size, more in given if size != -1]
     FITS.require(min(spans) >= (length or 0), **facts)
     SPANS.require(len(spans) == 1 or length in (None, min(spans)), **facts)
+    length = 0 if min(spans) == 0 else length
     rows = plus(length, extra[0]) if num_rows == -1 else num_rows
     return rows, plus(length, extra[1]) if num_cols == -1 else num_cols
 

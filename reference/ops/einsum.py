@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ..constraints import TYPES_MATCH, Constraint
 from ..dtypes import Array
 from ..op import Call, Sums, call, op
 from ..sampling import Draw
-from ..shapes import Dim, Dims, Shape, broadcast, common_dtype, merge
+from ..shapes import Dim, Dims, Shape, Unranked, broadcast, common_dtype, merge
 
 BATCHES_BROADCAST = Constraint("batch-dims-broadcast", "the batch sizes must be equal or 1")
 WELL_FORMED = Constraint("equation-is-well-formed", "a term is letters with at most one '...'")
@@ -25,7 +25,7 @@ OUTPUT_KNOWN = Constraint("output-labels-are-known", "each output label must app
 OUTPUT_DISTINCT = Constraint("output-labels-are-distinct", "no output label may appear twice")
 KEEPS_ELLIPSIS = Constraint("output-keeps-ellipsis", "axes under '...' must appear in the output")
 
-_TERM = re.compile(r"[a-zA-Z]*(\.\.\.)?[a-zA-Z]*")
+_TERM = re.compile(r"[a-zA-Z]*(\.\.\.[a-zA-Z]*)?")
 
 
 class _Equation(NamedTuple):
@@ -42,9 +42,15 @@ def _parse(equation: str) -> _Equation:
     WELL_FORMED.require(well_formed, equation=equation)
     inputs, output = inputs.replace("...", "."), output.replace("...", ".")
     if not arrow:
-        once = (label for label in inputs if label.isalpha() and inputs.count(label) == 1)
+        once = (label for label, uses in Counter(inputs).items() if label.isalpha() and uses == 1)
         output = "." + "".join(sorted(once))
     return _Equation(tuple(inputs.split(",")), output)
+
+
+def _terms(equation: str, count: int) -> tuple[str, ...]:
+    terms = _parse(equation).terms
+    TERM_PER_INPUT.require(len(terms) == count, equation=equation, inputs=count)
+    return terms
 
 
 def _labelled(term: str, x: Shape) -> tuple[list[tuple[str, Dim]], Dims]:
@@ -58,8 +64,7 @@ def _labelled(term: str, x: Shape) -> tuple[list[tuple[str, Dim]], Dims]:
 
 
 def _einsum_shape(*inputs: Shape, equation: str) -> Shape:
-    terms, output = _parse(equation)
-    TERM_PER_INPUT.require(len(terms) == len(inputs), equation=equation, inputs=len(inputs))
+    terms, output = _terms(equation, len(inputs)), _parse(equation).output
     dtype = common_dtype(*inputs)
     seen: dict[str, list[Dim]] = defaultdict(list)
     batches = []
@@ -74,6 +79,16 @@ def _einsum_shape(*inputs: Shape, equation: str) -> Shape:
     OUTPUT_DISTINCT.require(len(set(output)) == len(output), equation=equation)
     KEEPS_ELLIPSIS.require("." in output or not sizes["."], equation=equation, inputs=inputs)
     return Shape(dtype, tuple(size for label in output for size in sizes[label]))
+
+
+def _rank_trials(
+    inputs: Sequence[Shape | Unranked], attrs: Mapping[str, Any], highest: int
+) -> Iterator[tuple[int, ...]]:
+    """A term fixes its input's rank, but for an ellipsis: try all of those empty, then all long."""
+    terms = _terms(attrs["equation"], len(inputs))
+    unranked = [term for term, x in zip(terms, inputs, strict=True) if isinstance(x, Unranked)]
+    for spare in 0, highest:
+        yield tuple(len(term.replace(".", "." * spare)) for term in unranked)
 
 
 def _staged(valid: Call) -> bool:
@@ -136,6 +151,7 @@ def _spoil_einsum(valid: Call) -> Iterator[tuple[str, Call]]:
     ),
     sample=_einsum_sample,
     spoil=_spoil_einsum,
+    rank_trials=_rank_trials,
     kind=Sums(staged=_staged),
 )
 def einsum(*inputs: Array, equation: Text) -> Array:

@@ -5,9 +5,10 @@ import numpy as np
 from ..attributes import Integers
 from ..constraints import AXES_DISTINCT, AXIS_IN_RANGE, Constraint
 from ..dtypes import Array
+from ..layouts import layout_without
 from ..op import Call, Moves, call, op
 from ..sampling import Draw
-from ..shapes import Shape, resolve_axes, without
+from ..shapes import Shape, Sparse, Unranked, resolve_axes, without
 
 HAS_SIZE_ONE = Constraint("axis-has-size-one", "each removed axis must have size 1")
 
@@ -18,8 +19,12 @@ def _squeeze_shape(x: Shape, *, axes: tuple[int, ...]) -> Shape:
     return x.with_dims(*without(x.dims, positions))
 
 
-def _strip_shape(x: Shape) -> Shape:
-    return x.with_dims(*(size for size in x.dims if size != 1))
+def _strip_shape(x: Shape) -> Shape | Unranked:
+    if None in x.dims:
+        # An unknown size may or may not be 1.
+        return Unranked(x.dtype, x.layout if isinstance(x.layout, Sparse) else None)
+    ones = [axis for axis, size in enumerate(x.dims) if size == 1]
+    return Shape(x.dtype, without(x.dims, ones), layout_without(x.layout, ones))
 
 
 def _sizes_with_ones(draw: Draw) -> list[int]:
@@ -55,6 +60,8 @@ def squeeze(x: Array, *, axes: Integers) -> Array:
 @op(shape=_strip_shape, constraints=(), sample=_strip_sample, kind=Moves())
 def strip_degenerate_dimensions(x: Array) -> Array:
     """x without any axis of size 1.
+
+    A dense layout keeps the order of the other axes, and a sparse one its capacity.
 
     >>> evaluate("strip_degenerate_dimensions", [[[1], [2]]]).tolist()
     [1, 2]

@@ -3,8 +3,9 @@
 The last superdiagonal entry and the first subdiagonal entry lie outside the matrix, and are unread.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ..constraints import BATCHES_MATCH, IS_MATRIX, TYPES_MATCH, Constraint
 from ..dtypes import Array
 from ..op import Call, Solves, Sums, call, op
 from ..sampling import Draw
-from ..shapes import Shape, common_dtype, merge, merge_dims, split_matrix
+from ..shapes import Shape, Unranked, common_dtype, merge, merge_dims, split_matrix
 
 ONE_ROW = Constraint("diagonal-is-one-row", "each diagonal must be [..., 1, M]")
 THREE_ROWS = Constraint("three-diagonals", "the diagonals must be [..., 3, M]")
@@ -40,6 +41,13 @@ def _solve_shape(diagonals: Shape, rhs: Shape) -> Shape:
     result = _system_shape((diagonals,), rhs, 3, THREE_ROWS)
     IS_INEXACT.require(result.dtype in dtypes.INEXACT, type=result.dtype)
     return result
+
+
+def _equal_ranks(
+    inputs: Sequence[Shape | Unranked], attrs: Mapping[str, Any], highest: int
+) -> Iterator[tuple[int, ...]]:
+    for rank in range(highest + 1):
+        yield tuple(rank for x in inputs if isinstance(x, Unranked))
 
 
 def _matmul_sample(draw: Draw, dtype: str) -> Call:
@@ -96,6 +104,7 @@ def _well_posed(name: str, inputs: Sequence[Array]) -> list[Array]:
     shape=_matmul_shape,
     constraints=(TYPES_MATCH, IS_MATRIX, ONE_ROW, BATCHES_MATCH, ORDERS_MATCH),
     sample=_matmul_sample,
+    rank_trials=_equal_ranks,
     kind=Sums(),
     batches=True,
 )

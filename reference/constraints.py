@@ -32,7 +32,8 @@ class Constraint:
 
 def _show(fact: object) -> str:
     if isinstance(fact, tuple | list):
-        return "[" + ",".join(map(_show, fact)) + "]"
+        more = ",..." if len(fact) > LONGEST_SHOWN else ""
+        return "[" + ",".join(map(_show, fact[:LONGEST_SHOWN])) + more + "]"
     if isinstance(fact, str):
         return repr(fact if len(fact) <= LONGEST_SHOWN else fact[:LONGEST_SHOWN] + "...")
     if isinstance(fact, int) and abs(fact) >= 10**LONGEST_SHOWN:

@@ -27,9 +27,12 @@ def evaluate(op: str, /, *inputs: npt.ArrayLike, **attrs: Any) -> Array:
     call = definition.complete(Call(tuple(Shape(x.dtype.name, x.shape) for x in arrays), attrs))
     result = definition.result(call)
     require_rank_limit(*call.inputs, result)
-    dtype = result.dtype
     stacks = [x[np.newaxis] for x in arrays]
-    return dtypes.round_to(unrounded(definition, call, stacks, 1, dtype)[0, ...], dtype)
+    exact = unrounded(definition, call, stacks, 1, result.dtype)[0, ...]
+    if isinstance(definition.kind, Moves):
+        # A plain copy, since rounding would change the bits of a NaN.
+        return exact.astype(result.dtype)
+    return dtypes.round_to(exact, result.dtype)
 
 
 def unrounded(op: Op, call: Call, stacks: Sequence[Array], count: int, dtype: str) -> Array:

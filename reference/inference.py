@@ -4,7 +4,6 @@ The rules handle unknown sizes. An unknown rank is handled here, by trying the r
 matter and keeping what all the answers share.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -125,15 +124,16 @@ def _most_telling(
     inputs: Sequence[Shape | Unranked],
     refusals: Sequence[tuple[tuple[int, ...], InvalidCall]],
 ) -> InvalidCall:
-    """The refusal that came latest in the rule, so that it is not about a badly guessed rank."""
+    """The refusal that is least likely to be about a badly guessed rank."""
     order = [constraint.name for constraint in op.constraints]
-    repeats = Counter(str(refusal) for _, refusal in refusals)
     known = max((x.rank for x in inputs if isinstance(x, Shape)), default=0)
 
-    def merit(trial: tuple[tuple[int, ...], InvalidCall]) -> tuple[int, int, int]:
+    def progress(trial: tuple[tuple[int, ...], InvalidCall]) -> tuple[int, int]:
         ranks, refusal = trial
-        distance = sum(abs(rank - known) for rank in ranks)
-        return order.index(refusal.constraint), repeats[str(refusal)], -distance
+        return order.index(refusal.constraint), -sum(abs(rank - known) for rank in ranks)
 
-    constraint, explanation = max(refusals, key=merit)[1].args
+    ignores_rank = len({refusal.args for _, refusal in refusals[-2:]}) == 1
+    constraint, explanation = (refusals[-1] if ignores_rank else max(refusals, key=progress))[
+        1
+    ].args
     return InvalidCall(constraint, f"{explanation}; no rank in place of * makes the call valid")

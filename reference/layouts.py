@@ -23,7 +23,8 @@ def layout_without(layout: Layout | None, removed: Collection[int]) -> Layout | 
 def reshape_is_bitcast(a: Shape, b: Shape) -> bool:
     """Whether a row-major reshape from a to b leaves every element at its memory offset.
 
-    Different element types give false. Otherwise, empty arrays give true.
+    This is a rule about shapes, so `infer` takes it and `evaluate` does not. Different element
+    types give false, and otherwise empty arrays give true. A missing layout has no default.
 
     >>> str(infer("reshape_is_bitcast", "f32[3,2,2]{1,0,2}", "f32[6,2]{0,1}"))
     'true'

@@ -1,0 +1,56 @@
+"""Seeded calls of each op, and arrays to go with them."""
+
+import math
+import random
+from functools import cache
+
+import numpy as np
+
+from opconform.reference import dtypes
+from opconform.reference.op import OPS, Solves
+from opconform.reference.sampling import Draw
+
+
+@cache
+def sampled_calls(name, dtype, count, largest=0, most_elements=150):
+    """`largest` is the limit on large sizes, so by default every size is small."""
+    rng = random.Random(f"{name} {dtype}")
+    calls = []
+    while len(calls) < count:
+        call = OPS[name].draw(Draw(lambda _, options: rng.randrange(options), largest), dtype)
+        shapes = (*call.inputs, OPS[name].result(call))
+        if all(math.prod(shape.sizes) <= most_elements for shape in shapes):
+            calls.append(call)
+    return tuple(calls)
+
+
+def calls_of_every_type(name, count):
+    return [call for dtype in dtypes.ALL for call in sampled_calls(name, dtype, count)]
+
+
+def whole_numbers(rng, sizes, dtype="int64"):
+    """Small, so that sums of their products are exact in float32."""
+    if dtype == "bool":
+        return np.asarray(rng.random(sizes) < 0.5)
+    values = rng.integers(0 if dtype.startswith("u") else -9, 10, sizes)
+    if dtype in dtypes.COMPLEX:
+        values = values + 1j * rng.integers(-9, 10, sizes)
+    return np.asarray(values).astype(dtype)
+
+
+def any_bits(rng, sizes, dtype):
+    """Integers over their whole range. One float in four has all but its last bits set: a NaN."""
+    if dtype == "bool":
+        return whole_numbers(rng, sizes, dtype)
+    octets = rng.integers(0, 256, (math.prod(sizes), dtypes.width(dtype)), np.uint8)
+    if dtype in dtypes.INEXACT:
+        nan = rng.random(len(octets)) < 0.25
+        octets[nan, 1:] = 0xFF
+        octets[nan, 0] |= 0x81
+    return octets.view(dtype).reshape(sizes)
+
+
+def valid_inputs(rng, name, call):
+    inputs = [whole_numbers(rng, shape.sizes, shape.dtype) for shape in call.inputs]
+    kind = OPS[name].kind
+    return kind.build(call.recipe, inputs) if isinstance(kind, Solves) else inputs

@@ -5,12 +5,21 @@ import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from .binding import Binding, Form, Site, literal
 
-# For each input of a vmap, the axis that is mapped, or None for an input that all lanes share.
-MappedAxes = tuple[int | None, ...]
+
+@dataclass(frozen=True)
+class Inference:
+    """A mode's way of finding a result's shape without running the call."""
+
+    cost: float
+    # Which sizes it can be kept from knowing: any sizes and ranks, every axis of some lengths,
+    # every axis longer than 1, or none.
+    hides: Literal["anything", "lengths", "all", "nothing"]
+    # The messages by which it says, as documented, that the answer depends on what is hidden.
+    declines: re.Pattern[str] | None = None
 
 
 @dataclass(frozen=True)
@@ -19,8 +28,9 @@ class Mode:
     cost: float
     gradient_cost: float
     compiled: bool = False
-    # Whether the mode is documented to lack kernels that eager has.
-    partial: bool = False
+    # The messages by which the mode declines, as documented, something that eager can do.
+    declines: re.Pattern[str] | None = None
+    inference: Inference | None = None
 
 
 @dataclass(frozen=True)
@@ -38,12 +48,13 @@ class Program:
 
 class Backend(ABC):
     name: ClassVar[str]
-    title: ClassVar[str]
     modes: ClassVar[Mapping[str, Mode]]
     # The compiled mode that the quick profile runs.
     quick_mode: ClassVar[str]
     # The axes that its vmap can map, besides leaving an input unmapped.
     mappable_axes: ClassVar[tuple[int, ...]] = (0, -1)
+    # A template that makes a view of a flat buffer, where the framework has strides.
+    view_source: ClassVar[str | None] = None
     bindings: ClassVar[Sequence[Binding]]
     # The statement that binds each name a program may use. The first is always written.
     imports: ClassVar[Mapping[str, str]]
@@ -51,24 +62,24 @@ class Backend(ABC):
     type_prefix: ClassVar[str]
     # The few messages that say "no kernel or derivative at all for this type or op".
     no_kernel: ClassVar[re.Pattern[str]]
-    # Whether autograd gives None for a derivative that it takes to be zero.
-    omits_zero_gradients: ClassVar[bool] = False
     environment: ClassVar[Mapping[str, str]] = {}
     # Slow imports that every worker would otherwise repeat.
     preimports: ClassVar[Sequence[str]] = ()
 
     @abstractmethod
-    def forward(self, mode: str, names: Sequence[str], mapped: MappedAxes) -> str:
-        """Source that defines `run`, which applies `call` in this mode."""
+    def forward(self, site: Site) -> str:
+        """Source that defines `run`, which applies `call` in the site's mode."""
 
     @abstractmethod
-    def reverse(
-        self, mode: str, names: Sequence[str], mapped: MappedAxes, wrt: Sequence[str]
-    ) -> str:
-        """Source of a `run` that also takes a cotangent, and gives J^H times it for each of `wrt`."""
+    def reverse(self, site: Site) -> str:
+        """Source of a `run` that also takes a cotangent, and gives J^H times it for each input."""
 
     @abstractmethod
-    def setup(self, device: str, body: str) -> list[str]:
+    def infer(self, site: Site) -> str:
+        """Source of a `run` that gives the inferred "dtype" and "shape", with None for unknowns."""
+
+    @abstractmethod
+    def setup(self, site: Site, body: str) -> list[str]:
         """Statements that follow the imports."""
 
     def placement(self, device: str) -> str | None:
@@ -93,31 +104,51 @@ class Backend(ABC):
             if site.attrs.get(name):
                 fields[name] = self.type_prefix + site.attrs[name]
         template = form.code if isinstance(form.code, str) else form.code(site)
-        return template.format(inputs=", ".join(site.names), **fields)
+        return template.format(inputs=site.inputs, **fields)
 
-    def program(
-        self, binding: Binding, form: Form, site: Site, mapped: MappedAxes, wrt: Sequence[str]
-    ) -> Program:
+    def program(self, binding: Binding, form: Form, site: Site) -> Program:
         *statements, result = self.spell(form, site).splitlines()
-        if form.in_place and wrt:
+        staging = site.staging
+        if form.in_place and staging.wrt:
             # Autograd refuses to overwrite a leaf.
             statements.insert(0, f"{site.names[0]} = {site.names[0]}.clone()")
         lines = textwrap.indent("\n".join([*statements, f"return {result}"]), "    ")
-        if wrt:
-            runner = self.reverse(site.mode, site.names, mapped, wrt)
+        if form.oracle:
+            runner = "run = call"
+        elif staging.inferring:
+            runner = self.infer(site)
+        elif staging.views:
+            runner = self._on_views(site)
         else:
-            runner = self.forward(site.mode, site.names, mapped)
-        body = f"def call({', '.join(site.names)}):\n{lines}\n\n\n{runner}"
-        return self.assemble(body, site.mode, site.device, binding.api if binding.native else None)
-
-    def assemble(self, body: str, mode: str, device: str, api: str | None = None) -> Program:
+            runner = self.reverse(site) if staging.wrt else self.forward(site)
+        body = f"def call({site.inputs}):\n{lines}\n\n\n{runner}"
         imports = [
             statement
             for index, (name, statement) in enumerate(self.imports.items())
-            if index == 0 or re.search(rf"(?<![\w.]){name}\.", body)
+            if index == 0 or re.search(rf"(?<![\w.]){re.escape(name)}\b", body)
         ]
-        header = "\n".join([*imports, "", *self.setup(device, body)]).strip()
-        return Program(header, body, self.placement(device), api, self.modes[mode].compiled)
+        return Program(
+            "\n".join([*imports, "", *self.setup(site, body)]).strip(),
+            body,
+            self.placement(site.device),
+            binding.api if binding.native else None,
+            self.modes[site.mode].compiled and not staging.inferring,
+        )
+
+    def _on_views(self, site: Site) -> str:
+        assert self.view_source is not None
+        buffers = ", ".join(f"{name}_buffer" for name in site.names)
+        views = [
+            f"    {name} = "
+            + self.view_source.format(buffer=f"{name}_buffer", shape=shape, **view._asdict())
+            for name, shape, view in zip(site.names, site.shapes, site.staging.views, strict=True)
+        ]
+        inner = self.forward(site).removeprefix("run = ")
+        staged = "" if inner == "call" else f"compiled = {inner}\n\n\n"
+        called = f"{'compiled' if staged else 'call'}({site.inputs})"
+        return "\n".join(
+            [f"{staged}def run({buffers}):", *views, f"    return {called}, {buffers}"]
+        )
 
 
 def array_source(elements: str, shape: tuple[int, ...], dtype: str) -> str:

@@ -5,27 +5,32 @@ importing the framework, and a repro script shows the very line that the worker 
 """
 
 import cmath
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from .staging import Staging
 
 
 @dataclass(frozen=True)
 class Site:
-    """What a binding may know of a call. The op's attributes read as fields, as in `site.offset`."""
+    """What a binding may know of a call. The op's attributes read as fields, such as `offset`."""
 
-    shapes: tuple[tuple[int, ...], ...]
     names: tuple[str, ...]
-    attrs: Mapping[str, Any]
+    shapes: tuple[tuple[int, ...], ...]
+    dtypes: tuple[str, ...]
     # The first input's element type, or the result's where there is no input.
     element_type: str
-    # None when the call is invalid, and `broken` then names the constraint.
-    result_shape: tuple[int, ...] | None
-    broken: str | None
-    recipe: str | None
     mode: str
     device: str
-    differentiated: bool
+    attrs: Mapping[str, Any] = field(default_factory=dict)
+    # None when the call is invalid, and `broken` then names the constraint.
+    result_shape: tuple[int, ...] | None = None
+    broken: str | None = None
+    recipe: str | None = None
+    staging: Staging = field(default_factory=Staging)
+    # For an oracle of layouts: each input's axes from major to minor, or its room for entries.
+    layouts: tuple[Any, ...] = ()
 
     def __getattr__(self, name: str) -> Any:
         try:
@@ -40,6 +45,14 @@ class Site:
     @property
     def rank(self) -> int:
         return len(self.shapes[0])
+
+    @property
+    def inputs(self) -> str:
+        return ", ".join(self.names)
+
+    @property
+    def varied(self) -> str:
+        return ", ".join(self.names[index] for index in self.staging.wrt)
 
 
 @dataclass(frozen=True)
@@ -82,6 +95,11 @@ class Form:
     # The api's convention for the result's type, from the op's.
     result_dtype: Callable[[str], str] | None = None
     in_place: bool = False
+    # A sparse kernel skips zeros by design, so zero times NaN or infinity has no right answer.
+    skips_zeros: bool = False
+    # An oracle computes no values. Its code gives what the framework says of the result's "dtype"
+    # and "shape", or, for inputs with that kind of layout, of its "layout" or of "bitcast".
+    oracle: Literal["shape", "dense", "sparse"] | None = None
 
 
 def form(name: str, code: Code, *limits: Limit, **options: Any) -> Form:
@@ -113,6 +131,21 @@ def bind(op: str, api: str, *parts: Code | Form | Limit, **options: Any) -> Bind
 def compose(op: str, *parts: Code | Form | Limit) -> Binding:
     """Several calls that stand in for an api that the framework lacks."""
     return bind(op, f"composed.{op}", *parts, VALID)
+
+
+def oracle(op: str, api: str, kind: Any, code: Code, *limits: Limit) -> Binding:
+    """XLA has dropped sparse layouts, so whatever stands in for one is labelled an analogue."""
+    analogue = kind == "sparse"
+    name = "inference" if kind == "shape" else f"{kind}-layout" + "-analogue" * analogue
+    return Binding(op, api, (Form(name, code, limits, oracle=kind),))
+
+
+def merged(bindings: Iterable[Binding]) -> list[Binding]:
+    """One binding for each op and api, with all the forms given for it."""
+    forms: dict[tuple[str, str], tuple[Form, ...]] = {}
+    for binding in bindings:
+        forms[binding.op, binding.api] = forms.get((binding.op, binding.api), ()) + binding.forms
+    return [Binding(op, api, its_forms) for (op, api), its_forms in forms.items()]
 
 
 def literal(value: object) -> str:

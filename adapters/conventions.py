@@ -1,7 +1,5 @@
 """Limits and spellings that the bindings of several frameworks share."""
 
-from collections.abc import Callable
-
 from .binding import Limit, Site, lenient, only, ranks
 
 MAIN_DIAGONAL = only("has no offset", offset=0)
@@ -49,11 +47,6 @@ def numpy_sum_type(dtype: str) -> str:
     if dtype.startswith("uint"):
         return "uint64"
     return "int64" if dtype.startswith(("int", "bool")) else dtype
-
-
-def with_offsets(template: str) -> Callable[[Site], str]:
-    """Fill <k> with the band as users write it: one offset, or a pair."""
-    return lambda c: template.replace("<k>", str(c.k[0] if c.k[0] == c.k[1] else c.k))
 
 
 def _is_counted(c: Site) -> bool:

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -20,6 +21,8 @@ import psutil
 
 from . import wire, worker
 from .backend import Program
+from .binding import Site, compose
+from .staging import Staging
 from .targets import Target
 
 Array = npt.NDArray[Any]
@@ -55,9 +58,10 @@ class Stopped(Exception):
 class Outcome:
     kind: Literal["returned", "raised", "no-kernel", "crashed", "timed-out"]
     message: str = ""
-    # A result that came back as None stays None.
-    arrays: tuple[Array | None, ...] = ()
-    devices: tuple[str | None, ...] = ()
+    arrays: tuple[Array, ...] = ()
+    devices: tuple[str, ...] = ()
+    # What the framework inferred, when the program asked for that.
+    claim: dict[str, Any] | None = None
 
 
 class _Overdue(Exception):
@@ -66,7 +70,7 @@ class _Overdue(Exception):
 
 
 class Supervisor:
-    """Keeps one worker alive, for one framework and device at a time. Not for sharing by threads."""
+    """Keeps one worker alive, for one framework and device at a time, and for one thread."""
 
     def __init__(self, timeout: float) -> None:
         self.timeout = timeout
@@ -96,9 +100,7 @@ class Supervisor:
         if self._channel is None:
             self._fork(target)
         if target.mode not in self._warm_modes:
-            backend, mapped = target.backend, (0,) if target.mode == "vmap" else ()
-            body = f"def call(x):\n    return x + x\n{backend.forward(target.mode, ['x'], mapped)}"
-            program = backend.assemble(body, target.mode, target.device)
+            program = _first_program(target)
             ones = [np.ones((1, 2), np.float32)]
             (outcome,) = self._exchange(target, program, ones, 1, STARTUP_SECONDS)
             if outcome.kind != "returned":
@@ -278,7 +280,17 @@ class Supervisor:
         self._log.seek(0)
         text = self._log.read().decode(errors="replace").partition("Fatal Python error")[0]
         lines = [line for line in text.splitlines() if line[:1] not in ("", " ", "*")]
-        return lines[-1] if lines else ""
+        # A log line's time and thread would make two reports of one run differ.
+        return re.sub(r"^[IWEF]\d{4} [\d:.]+ +\d+ ", "", lines[-1]) if lines else ""
+
+
+def _first_program(target: Target) -> Program:
+    staging = Staging(mapped=(0,) if target.mode == "vmap" else ())
+    site = Site(
+        ("x",), ((2,),), ("float32",), "float32", target.mode, target.device, staging=staging
+    )
+    binding = compose("add", "x + x")
+    return target.backend.program(binding, binding.forms[0], site)
 
 
 def _signal_name(number: int) -> str:
@@ -291,6 +303,7 @@ def _outcome(target: Target, header: dict[str, Any], raws: list[wire.Raw]) -> Ou
     if "raised" in header:
         lacks_kernel = target.backend.no_kernel.search(header["raised"])
         return Outcome("no-kernel" if lacks_kernel else "raised", header["raised"])
-    returned = (raw.data.view(raw.dtype) for raw in raws)
-    arrays = tuple(None if device is None else next(returned) for device in header["devices"])
+    if "claim" in header:
+        return Outcome("returned", claim=header["claim"])
+    arrays = tuple(raw.data.view(raw.dtype) for raw in raws)
     return Outcome("returned", "", arrays, tuple(header["devices"]))

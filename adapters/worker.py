@@ -16,7 +16,7 @@ import signal
 import socket
 import sys
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, Protocol
@@ -34,8 +34,10 @@ class Runtime(Protocol):
 
     def tensor(self, raw: Raw, device: str) -> Any: ...
 
-    def raw(self, tensor: Any) -> Raw:
-        """A copy on the host. This waits for the device, so its errors belong to this case."""
+    def wait(self, results: Any, device: str) -> None:
+        """Wait for the device, so that an asynchronous error belongs to its own case."""
+
+    def raw(self, tensor: Any) -> Raw: ...
 
     def device_of(self, tensor: Any) -> str: ...
 
@@ -146,14 +148,13 @@ class _Session:
             try:
                 with eval(request["placement"] or "nullcontext()", vars(program)):
                     returned = program.run(*inputs)
-                results = returned if isinstance(returned, (list, tuple)) else [returned]
-                reply = self._reply(results)
+                self._runtime.wait(returned, self._device)
             except Exception as error:
                 self._send(encode({"raised": _describe(error)}))
                 return
             if request["compiled"] and index == 0 and not self._runtime.compilations(program):
                 raise Untrustworthy("a compiled mode ran without compiling; is it switched off?")
-            self._send(reply)
+            self._send(self._reply(returned))
 
     def _load(self, source: str) -> ModuleType:
         if source != self._source:
@@ -179,11 +180,16 @@ class _Session:
             )
         return tensor
 
-    def _reply(self, results: Sequence[Any]) -> bytes:
-        devices = [None if x is None else self._runtime.device_of(x) for x in results]
-        return encode(
-            {"devices": devices}, [self._runtime.raw(x) for x in results if x is not None]
-        )
+    def _reply(self, returned: Any) -> bytes:
+        try:
+            if isinstance(returned, dict):
+                return encode({"claim": returned})
+            results = returned if isinstance(returned, (list, tuple)) else [returned]
+            devices = [self._runtime.device_of(x) for x in results]
+            return encode({"devices": devices}, [self._runtime.raw(x) for x in results])
+        except Exception as error:
+            # The call itself returned, so this must not pass for a refusal by the framework.
+            raise Untrustworthy(f"a result could not be read: {_describe(error)}") from None
 
 
 def _exists(program: ModuleType, api: str | None) -> bool:

@@ -2,11 +2,10 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ..adapters.backend import MappedAxes
 from ..adapters.binding import Form
 from ..reference.sampling import Draw, Picks
 from .bench import Subject, exclusion
@@ -18,8 +17,8 @@ from .property import Property
 # Each choice is the best of this many, until a form has had enough to cover most pairs of traits.
 _WINDOW = 12
 _CAREFUL_CHOICES = 60
-# An api that meets no invalid call around this many valid ones has none in its domain.
-_FRUITLESS_NEIGHBOURS = 40
+# After this many tries in a row outside its domain, a form has nothing more to offer.
+_FRUITLESS_TRIES = 40
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Origin:
     picks: Picks
     dtype: str
     form: Form
-    # Indexes the ways to map the inputs, and to choose those that are differentiated.
+    # Indexes the ways in which the property stages a call.
     variant: int = 0
     # For an invalid call: the constraint, and the kind and place of the edit that broke it.
     edit: tuple[str, str, str] | None = None
@@ -43,58 +42,60 @@ class Candidate(NamedTuple):
 
 def build(subject: Subject, prop: Property, origin: Origin) -> Structure | None:
     """The structure, or None where it lies outside the form's domain."""
-    call = subject.op.draw(Draw.replaying(origin.picks), origin.dtype)
-    count = len(call.inputs)
-    mappings, choices = _mappings(subject, count), _differentiated(prop, count)
-    mapped = mappings[origin.variant % len(mappings)]
-    valid = Structure(call, origin.form, mapped, choices[origin.variant // 2 % len(choices)])
+    valid = Structure(subject.op.draw(Draw.replaying(origin.picks), origin.dtype), origin.form)
     if subject.excludes(valid):
         return None
     if origin.edit is None:
-        return valid
-    alike = [edit for edit in _edits(subject, valid) if edit.constraint == origin.edit[0]]
-    closest = max(
-        alike,
-        key=lambda edit: (edit[:3] == origin.edit, edit.kind in (origin.edit or ())),
-        default=None,
-    )
-    return closest and replace(valid, call=closest.call, neighbour=call)
+        return _staged(subject, prop, valid, origin.variant)
+    constraint, kind, place = origin.edit
+    alike = [edit for edit in _edits(subject, valid) if edit.constraint == constraint]
+    if not alike:
+        return None
+    closest = max(alike, key=lambda edit: (edit.kind == kind, edit.place == place))
+    return _staged(subject, prop, _spoiled(valid, closest), origin.variant)
 
 
-def _mappings(subject: Subject, count: int) -> list[MappedAxes]:
-    if subject.target.mode != "vmap":
-        return [()]
-    axes = (*subject.target.backend.mappable_axes, None)
-    return [m for m in itertools.product(axes, repeat=count) if m != (None,) * count]
+def _staged(subject: Subject, prop: Property, bare: Structure, variant: int) -> Structure | None:
+    structure = prop.vary(subject, bare, variant)
+    return None if structure is not bare and subject.excludes(structure) else structure
 
 
-def _differentiated(prop: Property, count: int) -> list[tuple[int, ...]]:
-    if not prop.differentiates:
-        return [()]
-    return [choice for index in range(count) for choice in (tuple(range(count)), (index,))]
+def _spoiled(valid: Structure, edit: Edit) -> Structure:
+    return Structure(edit.call, valid.form, neighbour=valid.call)
 
 
 def _edits(subject: Subject, valid: Structure) -> list[Edit]:
     return [
         edit
         for edit in invalid_neighbours(subject.op, valid.call)
-        if not exclusion(valid.form, subject.site_of(edit.call, edit.constraint, False))
+        if not exclusion(valid.form, subject.site_of(edit.call, edit.constraint))
     ]
 
 
 def candidates(
     subject: Subject, prop: Property, pool: Sequence[Entry], budget: float
 ) -> Iterator[Candidate]:
-    """The forms take turns. `budget` is what the caller means to spend, in milliseconds."""
-    streams = [
-        _valid(subject, prop, form, pool, turn) for turn, form in enumerate(subject.binding.forms)
-    ]
-    valid = (c for row in itertools.zip_longest(*streams) for c in row if c is not None)
+    """Forms, and valid and invalid calls, take turns. `budget` is what the caller will spend."""
+    forms = prop.forms(subject)
+
+    def valid() -> Iterator[Candidate]:
+        # Each form starts elsewhere in the pool, so that the forms of one api share the work.
+        starts = (turn * len(pool) // len(forms) for turn in range(len(forms)))
+        return _in_turn(
+            _valid(subject, prop, form, [*pool[start:], *pool[:start]], start)
+            for form, start in zip(forms, starts, strict=True)
+        )
+
+    streams = {"valid": valid(), "invalid": _invalid(subject, prop, valid(), budget)}
     seen = set()
-    for candidate in _invalid(subject, prop, valid, budget) if prop.breaks_constraints else valid:
+    for candidate in _in_turn(streams[kind] for kind in prop.calls):
         if candidate.structure.identity not in seen:
             seen.add(candidate.structure.identity)
             yield candidate
+
+
+def _in_turn(streams: Iterable[Iterator[Candidate]]) -> Iterator[Candidate]:
+    return (c for row in itertools.zip_longest(*streams) for c in row if c is not None)
 
 
 def _offers(
@@ -105,7 +106,7 @@ def _offers(
         offered = 0
         for index, entry in enumerate(pool):
             dtype = dtypes[(index + lap) % len(dtypes)]
-            site = subject.site_of(entry.call, entry.result, prop.differentiates)
+            site = subject.site_of(entry.call, entry.result)
             if (
                 exclusion(form, replace(site, element_type=dtype))
                 or entry.elements > prop.most_elements
@@ -113,26 +114,28 @@ def _offers(
                 continue
             offered += 1
             traits = entry.traits | {dtype, f"form={form.name}"}
-            yield Origin(entry.picks, dtype, form, offered + lap - 1), traits
+            yield Origin(entry.picks, dtype, form), traits
         if not offered:
             return
 
 
 def _valid(
-    subject: Subject, prop: Property, form: Form, pool: Sequence[Entry], turn: int
+    subject: Subject, prop: Property, form: Form, pool: Sequence[Entry], start: int
 ) -> Iterator[Candidate]:
-    # Each form starts elsewhere in the pool, so that the forms of one api share the work.
-    start = turn * len(pool) // len(subject.binding.forms)
-    pool = [*pool[start:], *pool[:start]]
     offers = _covering(_offers(subject, prop, form, pool, prop.element_types))
-    if turn == 0:
+    if start == 0:
         # However small the budget, the first call is one that every framework has a kernel for.
         plain = itertools.islice(_offers(subject, prop, form, pool, ["float32"]), 3 * _WINDOW)
         ordinary = sorted(plain, key=lambda o: ("empty" in o[1], "has-one" in o[1]))[:1]
-        offers = itertools.chain([(replace(o, variant=0), t) for o, t in ordinary], offers)
-    for origin, traits in offers:
+        offers = itertools.chain(ordinary, offers)
+    refused = 0
+    for variant, (origin, traits) in enumerate(offers, start):
+        origin = replace(origin, variant=variant)
         if structure := build(subject, prop, origin):
+            refused = 0
             yield Candidate(origin, structure, traits)
+        elif (refused := refused + 1) == _FRUITLESS_TRIES:
+            return
 
 
 def _covering(
@@ -166,19 +169,17 @@ def _invalid(
 ) -> Iterator[Candidate]:
     """Around each valid call, the edits that have been tried least."""
     tried: Counter[object] = Counter()
-    fruitless = 0
+    fruitless, variants = 0, itertools.count()
     for origin, structure, traits in valid:
         edits = _edits(subject, structure)
         fruitless = 0 if edits else fruitless + 1
-        if fruitless == _FRUITLESS_NEIGHBOURS:
+        if fruitless == _FRUITLESS_TRIES:
             return
         share = max(4, int((budget / prop.cost(subject, structure)) ** 0.5))
         for _ in range(min(share, len(edits))):
             edit = min(edits, key=lambda e: (tried[e[:2]], tried[e.constraint], tried[e[:3]]))
             edits.remove(edit)
             tried.update([edit.constraint, edit[:2], edit[:3]])
-            yield Candidate(
-                replace(origin, edit=edit[:3]),
-                replace(structure, call=edit.call, neighbour=structure.call),
-                traits | {edit.constraint, edit.kind},
-            )
+            edited = replace(origin, edit=edit[:3], variant=next(variants))
+            if invalid := _staged(subject, prop, _spoiled(structure, edit), edited.variant):
+                yield Candidate(edited, invalid, traits | {edit.constraint, edit.kind})

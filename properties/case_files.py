@@ -4,21 +4,25 @@ A file holds names and numbers only. Replaying one never runs text from it.
 """
 
 import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 import numpy as np
 
+from ..adapters.staging import Staging
 from ..adapters.targets import BACKENDS, Target, parse_target, require_known
 from ..reference import dtypes
+from ..reference.catalogue import CATALOGUE
 from ..reference.dtypes import Array
-from ..reference.op import Call, Op, find_op
-from ..reference.shapes import Shape
+from ..reference.op import Call, Op
+from ..reference.shapes import Dense, Shape, Sparse
 from .bench import Subject
 from .cases import Case, Structure
 from .property import Property
 from .registry import PROPERTIES
+from .views import offsets
 
 FORMAT = 1
 MOST_BYTES = 256 * 2**20
@@ -46,6 +50,8 @@ class _Operand(_Strict):
     shape: list[Size]
     # One flat list in row-major order for each value set.
     values: list[list[Number]] = []
+    # A dense minor_to_major, or a sparse layout's most elements.
+    layout: list[int] | Size | None = None
 
 
 class _Call(_Strict):
@@ -71,8 +77,7 @@ class _File(_Strict):
     # The symptom that it showed, and whether it failed on only some runs.
     symptom: str
     flaky: bool = False
-    mapped: list[int | None] = []
-    wrt: list[Size] = []
+    staging: Staging = msgspec.field(default_factory=Staging)
     cotangent: _Operand | None = None
     neighbour: _Call | None = None
 
@@ -91,7 +96,12 @@ def _from_number(value: Number) -> dtypes.Scalar:
 
 def _to_operand(shape: Shape, stack: Array | None) -> _Operand:
     rows = [] if stack is None else stack.reshape(len(stack), -1).tolist()
-    return _Operand(shape.dtype, list(shape.sizes), [list(map(_to_number, row)) for row in rows])
+    operand = _Operand(shape.dtype, list(shape.sizes), [list(map(_to_number, row)) for row in rows])
+    if isinstance(shape.layout, Dense):
+        operand.layout = list(shape.layout.minor_to_major)
+    elif shape.layout is not None:
+        operand.layout = shape.layout.max_elements
+    return operand
 
 
 def _to_call(call: Call, stacks: tuple[Array, ...] = ()) -> _Call:
@@ -118,10 +128,9 @@ def encode(subject: Subject, prop: Property, case: Case, symptom: str, flaky: bo
         _to_call(structure.call, case.inputs),
         symptom,
         flaky,
-        list(structure.mapped),
-        list(structure.wrt),
+        structure.staging,
         cotangent,
-        structure.neighbour and _to_call(structure.neighbour),
+        None if structure.neighbour is None else _to_call(structure.neighbour),
     )
     fields = msgspec.to_builtins(stored).items()
     lines = [
@@ -158,9 +167,71 @@ def _require(holds: object, problem: str) -> None:
         raise ValueError(problem)
 
 
-def _named(options: dict[str, Any], name: str, what: str) -> Any:
+def _named(options: Mapping[str, Any], name: str, what: str) -> Any:
     require_known(name, options, what)
     return options[name]
+
+
+def _shape(operand: _Operand) -> Shape:
+    dtype, sizes, layout = operand.dtype, tuple(operand.shape), operand.layout
+    if layout is None:
+        return Shape(dtype, sizes)
+    return Shape(dtype, sizes, Dense(tuple(layout)) if isinstance(layout, list) else Sparse(layout))
+
+
+def _require_fitting(stored: _File, subject: Subject, prop: Property, structure: Structure) -> None:
+    """A file that was edited must still describe something that its property could have made."""
+    staging, inputs = structure.staging, structure.call.inputs
+    invalid = subject.site(structure.call).broken is not None
+    _require(invalid == (structure.neighbour is not None), "only an invalid call has a neighbour")
+    kind = "invalid" if invalid else "valid"
+    _require(kind in prop.calls, f"{prop.name} is not about {kind} calls")
+    _require(structure.form in prop.forms(subject), f"{prop.name} does not apply to this form")
+    for name, value in vars(staging).items():
+        _require(not value or name in prop.stagings, f"a {prop.name} case has no staging.{name}")
+    lays_out = structure.form.oracle in ("dense", "sparse")
+    layouts = [x.layout and type(x.layout).__name__.lower() for x in inputs]
+    _require(
+        set(layouts) <= {structure.form.oracle if lays_out else None},
+        "a layout does not suit the form",
+    )
+    needed = {
+        "mapped": stored.target.mode == "vmap",
+        "views": "views" in prop.stagings,
+        "told": staging.told,
+    }
+    for name, wanted in needed.items():
+        fits = len(vars(staging)[name]) == (len(inputs) if wanted else 0)
+        _require(
+            fits,
+            f"staging.{name} must have {'an entry for each input' if wanted else 'no entries'}",
+        )
+    _require(set(staging.mapped) <= {0, -1, None}, "staging.mapped may hold 0, -1 and null")
+    _require(
+        set(staging.wrt) <= set(range(len(inputs))), "staging.wrt must hold positions of inputs"
+    )
+    differentiates = bool(staging.wrt) or prop.name == "gradients"
+    _require(
+        differentiates == bool(staging.wrt) == (stored.cotangent is not None),
+        "a gradient needs both staging.wrt and a cotangent",
+    )
+    for x, told in zip(inputs, staging.told, strict=False):
+        _require(
+            told is None
+            or (
+                len(told) == x.rank
+                and all(n in (None, m) for n, m in zip(told, x.sizes, strict=True))
+            ),
+            f"staging.told contradicts {x}",
+        )
+    for x, view in zip(inputs, staging.views, strict=False):
+        _require(
+            len(view.strides) == x.rank
+            and min(view.offset, *view.strides, 0) >= 0
+            and max(view.length, *view.strides, 0) <= MOST_ELEMENTS
+            and (offsets(x.sizes, view) < view.length).all(),
+            f"the view of {x} does not fit its buffer",
+        )
 
 
 def _from_call(op: Op, stored: _Call) -> Call:
@@ -170,7 +241,7 @@ def _from_call(op: Op, stored: _Call) -> Call:
         name: _from_number(str(value.get("number"))) if isinstance(value, dict) else value
         for name, value in stored.attrs.items()
     }
-    inputs = tuple(Shape(operand.dtype, tuple(operand.shape)) for operand in stored.inputs)
+    inputs = tuple(map(_shape, stored.inputs))
     _require(all(math.prod(x.sizes) <= MOST_ELEMENTS for x in inputs), _TOO_LARGE)
     return op.complete(Call(inputs, attrs, stored.recipe))
 
@@ -191,7 +262,7 @@ def _from_operand(operand: _Operand, sets: int) -> Array:
 
 
 def _from_file(stored: _File) -> StoredCase:
-    op, prop = find_op(stored.op), _named(PROPERTIES, stored.property, "property")
+    op, prop = _named(CATALOGUE, stored.op, "op"), _named(PROPERTIES, stored.property, "property")
     backend = _named(BACKENDS, stored.target.framework, "framework")
     _named(backend.modes, stored.target.mode, "mode")
     binding = _named({b.api: b for b in backend.bindings if b.op == op.name}, stored.api, "api")
@@ -200,28 +271,13 @@ def _from_file(stored: _File) -> StoredCase:
     subject = Subject(binding, Target(backend.name, stored.target.mode, device))
 
     call = _from_call(op, stored.call)
-    neighbour = stored.neighbour and _from_call(op, stored.neighbour)
+    neighbour = None if stored.neighbour is None else _from_call(op, stored.neighbour)
     result = op.result(neighbour or call)
     _require(math.prod(result.sizes) <= MOST_ELEMENTS, _TOO_LARGE)
-    invalid = neighbour is not None and subject.site(call).broken is not None
-    _require(
-        invalid == prop.breaks_constraints == (neighbour is not None),
-        "only a rejection case has an invalid call and a neighbour",
-    )
-    count = len(call.inputs)
-    _require(
-        len(stored.mapped) == (count if stored.target.mode == "vmap" else 0)
-        and set(stored.mapped) <= {0, -1, None},
-        "mapped must hold 0, -1 or null for each input of a vmap case",
-    )
-    _require(
-        bool(stored.wrt) == prop.differentiates == (stored.cotangent is not None)
-        and all(i < count for i in stored.wrt),
-        "only a gradients case has a cotangent, and positions of inputs in wrt",
-    )
-    structure = Structure(call, form, tuple(stored.mapped), tuple(stored.wrt), neighbour)
+    structure = Structure(call, form, stored.staging, neighbour)
+    _require_fitting(stored, subject, prop, structure)
 
-    sets = len(stored.call.inputs[0].values) if count else 1
+    sets = len(stored.call.inputs[0].values) if call.inputs else 1
     inputs = tuple(_from_operand(operand, sets) for operand in stored.call.inputs)
     cotangent = None
     if stored.cotangent is not None:

@@ -1,10 +1,11 @@
 """A case: the structure of a call, how it is spelled, and explicit values for its inputs."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from ..adapters.backend import MappedAxes
 from ..adapters.binding import Form
+from ..adapters.staging import Staging
 from ..reference.dtypes import Array
 from ..reference.op import Call
 
@@ -13,16 +14,17 @@ from ..reference.op import Call
 class Structure:
     call: Call
     form: Form
-    # Under vmap, the value sets are the lanes, and this says how each input holds them.
-    mapped: MappedAxes = ()
-    # The positions of the inputs to differentiate in.
-    wrt: tuple[int, ...] = ()
+    # Under vmap, the value sets are the lanes.
+    staging: Staging = field(default_factory=Staging)
     # For an invalid call, the valid one that it was made from.
     neighbour: Call | None = None
 
     @property
     def identity(self) -> str:
-        return f"{self.call.identity} {self.form.name} {self.mapped} {self.wrt}"
+        return f"{self.call.identity} {self.form.name} {self.staging}"
+
+    def staged(self, **changes: Any) -> "Structure":
+        return replace(self, staging=replace(self.staging, **changes))
 
     @property
     def elements(self) -> int:

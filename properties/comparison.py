@@ -40,17 +40,14 @@ def _compare_output(
         if len(outcome.arrays) <= output:
             return Failure("wrong-shape", f"gave {len(outcome.arrays)} results", index)
         x = outcome.arrays[output]
-        if x is None:
-            # Autograd says None for a derivative that it takes to be zero.
-            x = np.zeros(shape, dtype)
-        elif x.shape != shape:
+        if x.shape != shape:
             message = f"has shape {list(x.shape)}, not {list(shape)}"
             return Failure("wrong-shape", message, index, observed=x)
-        elif x.dtype.name != dtype:
+        if x.dtype.name != dtype:
             return Failure(
                 "wrong-dtype", f"has type {x.dtype.name}, not {dtype}", index, observed=x
             )
-        elif outcome.devices[output] != device:
+        if outcome.devices[output] != device:
             message = f"is on {outcome.devices[output]}, not {device}"
             return Failure("wrong-device", message, index, observed=x)
         arrays.append(x)
@@ -71,7 +68,6 @@ def compare_values(observed: Array, expectation: Expectation) -> Failure | None:
         wrong = ~_same_bits(as_double(observed), as_double(expected))
         # A flushed subnormal, or a zero of the other sign.
         near = abs(error) <= 2 * dtypes.float_format(expectation.dtype).smallest_normal
-        error = None
     else:
         error = abs(error if expectation.matrix is None else expectation.matrix @ error)
         same = (as_double(observed) == expected) | (np.isnan(observed) & np.isnan(expected))
@@ -79,7 +75,7 @@ def compare_values(observed: Array, expectation: Expectation) -> Failure | None:
         near = error <= (0 if expectation.near is None else expectation.near)
     for symptom, where in ("wrong-values", wrong & ~near), ("imprecise", wrong):
         if where.any():
-            excess = None if error is None else error / bound
+            excess = None if bound is None else error / bound
             return _failure(symptom, where, observed, expected, excess)
     return None
 

@@ -37,7 +37,7 @@ def invalid_neighbours(op: Op, valid: Call) -> list[Edit]:
 
 def _edited_inputs(valid: Call) -> Iterator[tuple[str, str, Call]]:
     # Inputs of one shape are also edited together, which keeps them in agreement with each other.
-    groups = [(index,) for index in range(len(valid.inputs))]
+    groups: list[Sizes] = [(index,) for index in range(len(valid.inputs))]
     for shape in valid.inputs:
         groups.append(tuple(i for i, other in enumerate(valid.inputs) if other == shape))
     for group in dict.fromkeys(groups):

@@ -19,8 +19,8 @@ ValueClass = Callable[[Random, int, str, int], Array]
 def counting(rng: Random, count: int, dtype: str, position: int) -> Array:
     """Distinct neighbours, so that a misplaced element shows, and a repro is easy to read."""
     if dtype == "bool":
-        return np.arange(count) % 3 != 2
-    return (np.arange(count) + 10 * position) % 113 + 1
+        return np.resize([True, True, False], count)
+    return np.remainder(np.arange(count) + 10 * position, 113) + 1
 
 
 def small_integers(rng: Random, count: int, dtype: str, position: int) -> Array:
@@ -52,7 +52,7 @@ def spiked(rng: Random, count: int, dtype: str, position: int) -> Array:
     """Ones beside a power of two that swallows each of them in a narrow accumulator."""
     values = np.ones(count)
     if position == 0 and count and dtype in dtypes.INEXACT:
-        values[[0, rng.integers(count)]] = 2.0 ** dtypes.float_format(dtype).digits
+        values[[0, int(rng.integers(count))]] = 2.0 ** dtypes.float_format(dtype).digits
     return values
 
 
@@ -111,6 +111,6 @@ def make_case(
     structure: Structure, stacks: Sequence[Array], cotangent: Array | None = None
 ) -> Case:
     """An input that vmap does not map has the first set's values in every set."""
-    shared = {index for index, axis in enumerate(structure.mapped) if axis is None}
+    shared = {index for index, axis in enumerate(structure.staging.mapped) if axis is None}
     inputs = [x[:1].repeat(len(x), 0) if i in shared else x for i, x in enumerate(stacks)]
     return Case(structure, len(inputs[0]) if inputs else 1, tuple(inputs), cotangent)

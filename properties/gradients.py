@@ -19,7 +19,7 @@ from .filling import (
     nonzero_integers,
     small_integers,
 )
-from .property import Property, judge_valid_call
+from .property import Property, is_unsupported, judge_valid_call
 from .verdicts import Verdict
 
 # A Jacobian is dear, so each point serves several cotangents. None is all ones, which would hide
@@ -32,11 +32,16 @@ class Gradients(Property):
     name = "gradients"
     share = 0.6
     element_types = dtypes.INEXACT
-    differentiates = True
+    stagings = ("mapped", "wrt")
     most_elements = 400
 
     def applies(self, subject: Subject) -> bool:
-        return subject.op.takes_inputs
+        return subject.op.takes_inputs and super().applies(subject)
+
+    def vary(self, subject: Subject, structure: Structure, variant: int) -> Structure:
+        positions = tuple(range(len(structure.call.inputs)))
+        wrt = (positions[variant // 2 % len(positions)],) if variant % 2 else positions
+        return super().vary(subject, structure, variant // 3).staged(wrt=wrt)
 
     def cost(self, subject: Subject, structure: Structure) -> float:
         return subject.target.traits.gradient_cost + 5 + structure.elements / 5
@@ -50,14 +55,14 @@ class Gradients(Property):
     def judge(self, bench: Bench, case: Case) -> Verdict:
         outcomes = bench.run(case)
         if outcomes[0].kind == "raised":
-            forward = Case(replace(case.structure, wrt=()), case.sets, case.inputs)
+            forward = Case(case.structure.staged(wrt=()), case.sets, case.inputs)
             refusal = bench.run(forward)[0]
-            if refusal.kind == "no-kernel":
-                return Verdict(unsupported=case.sets)
-            if refusal.kind == "raised":
+            if refusal.kind in ("raised", "no-kernel"):
+                if is_unsupported(bench, forward, refusal):
+                    return Verdict(unsupported=case.sets)
                 # There is nothing to differentiate, and `values` reports that.
                 return Verdict(undecided=case.sets)
-        wrt = case.structure.wrt
+        wrt = case.structure.staging.wrt
         verdict = judge_valid_call(
             bench, case, outcomes, lambda: [_expect(bench, case, index) for index in wrt]
         )

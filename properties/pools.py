@@ -14,7 +14,8 @@ from functools import cache
 import hypothesis
 from hypothesis import strategies
 
-from ..reference.op import OPS, Call, Op
+from ..reference.catalogue import CATALOGUE
+from ..reference.op import Call, Op
 from ..reference.sampling import SIZE_PREFIX, SMALL_SIZES, Draw, Picks
 from ..reference.shapes import Shape
 
@@ -116,7 +117,7 @@ def _drawn(op: Op, size: PoolSize) -> list[Entry]:
 
 @cache
 def _pool(name: str, size: PoolSize) -> list[Entry]:
-    op, order = OPS[name], random.Random(name)
+    op, order = CATALOGUE[name], random.Random(name)
     enumerated = enumerate_picks(lambda draw: make_entry(op, draw), order)
     entries = [*itertools.islice(enumerated, size.enumerated), *_drawn(op, size)]
     distinct = {entry.call.identity: entry for entry in entries}.values()

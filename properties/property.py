@@ -1,10 +1,12 @@
 """What a property is, and the judging that the properties of valid calls share."""
 
+import itertools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import ClassVar
+from typing import ClassVar, Literal
 
+from ..adapters.binding import Form
 from ..adapters.supervision import Outcome
 from ..reference import dtypes
 from ..reference.bounds import Expectation
@@ -22,13 +24,26 @@ class Property(ABC):
     # Its part of an api's budget, relative to the other properties.
     share: ClassVar[float] = 1
     element_types: ClassVar[Sequence[str]] = dtypes.ALL
-    differentiates: ClassVar[bool] = False
-    breaks_constraints: ClassVar[bool] = False
+    calls: ClassVar[Sequence[Literal["valid", "invalid"]]] = ("valid",)
+    # The fields of a staging that it may set.
+    stagings: ClassVar[Sequence[str]] = ("mapped",)
     # The most elements that a call's inputs and result may have together.
     most_elements: ClassVar[float] = float("inf")
 
+    def forms(self, subject: Subject) -> list[Form]:
+        return [form for form in subject.binding.forms if not form.oracle]
+
     def applies(self, subject: Subject) -> bool:
-        return subject.op.takes_inputs or subject.target.mode != "vmap"
+        mappable = subject.op.takes_inputs or subject.target.mode != "vmap"
+        return mappable and bool(self.forms(subject))
+
+    def vary(self, subject: Subject, structure: Structure, variant: int) -> Structure:
+        """Stage a call in one of the ways that this property asks about. Variant 0 is plainest."""
+        if subject.target.mode != "vmap":
+            return structure
+        axes, count = (*subject.target.backend.mappable_axes, None), len(structure.call.inputs)
+        mappings = [m for m in itertools.product(axes, repeat=count) if m != (None,) * count]
+        return structure.staged(mapped=mappings[variant % len(mappings)])
 
     @abstractmethod
     def cost(self, subject: Subject, structure: Structure) -> float:
@@ -47,7 +62,7 @@ def judge_valid_call(
     last = outcomes[-1]
     if last.kind == "returned":
         return compare(outcomes, expect(), bench.target.device)
-    if last.kind not in FATAL_SYMPTOMS and len(outcomes) == 1 and _unsupported(bench, case, last):
+    if last.kind not in FATAL_SYMPTOMS and len(outcomes) == 1 and is_unsupported(bench, case, last):
         return Verdict(unsupported=case.sets)
     expectations = expect()
     earlier = (
@@ -61,9 +76,11 @@ def judge_valid_call(
     return replace(earlier, compared=earlier.compared + 1, failure=failure)
 
 
-def _unsupported(bench: Bench, case: Case, refusal: Outcome) -> bool:
+def is_unsupported(bench: Bench, case: Case, refusal: Outcome) -> bool:
     """Whether there is no kernel at all. Eager decides, since other modes word it in many ways."""
-    target = bench.target
-    if refusal.kind == "no-kernel" and (target.mode == "eager" or target.traits.partial):
+    if bench.target.mode == "eager":
+        return refusal.kind == "no-kernel"
+    declines = bench.target.traits.declines
+    if declines is not None and declines.search(refusal.message):
         return True
-    return target.mode != "eager" and bench.run_eagerly(case).kind == "no-kernel"
+    return bench.run_eagerly(case).kind == "no-kernel"

@@ -8,15 +8,15 @@ from ..reference.shapes import Shape
 from .bench import Bench, Subject
 from .cases import Case, Structure
 from .filling import Random, counting, fill_inputs, make_case, small_integers
-from .property import FATAL_SYMPTOMS, Property
-from .verdicts import Failure, Verdict, one_line
+from .property import FATAL_SYMPTOMS, Property, is_unsupported
+from .verdicts import Failure, Verdict, describe_claim, one_line
 
 
 class Rejection(Property):
     name = "rejection"
     share = 0.6
     element_types = ("float32", "float64", "float32", "int32", "float32", "complex64")
-    breaks_constraints = True
+    calls = ("invalid",)
     most_elements = 2000
 
     def applies(self, subject: Subject) -> bool:
@@ -31,7 +31,7 @@ class Rejection(Property):
         call = (
             structure.call if structure.neighbour is None else replace(structure.call, recipe=None)
         )
-        classes = (counting, small_integers) if structure.mapped else (counting,)
+        classes = (counting, small_integers) if structure.staging.mapped else (counting,)
         return make_case(structure, fill_inputs(rng, subject.op, call, classes))
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
@@ -49,17 +49,24 @@ class Rejection(Property):
             return Verdict(compared=1, failure=failure)
         if outcome.kind != "returned":
             return Verdict(compared=1)
+        if outcome.claim is not None:
+            message = f"infers {describe_claim(outcome.claim)} instead of raising"
+            return Verdict(compared=1, failure=Failure("accepts-invalid", message, detail=broken))
         x = outcome.arrays[0]
-        returned = "None" if x is None else Shape(x.dtype.name, x.shape)
-        message = f"returns {returned} instead of raising"
-        return Verdict(
-            compared=1, failure=Failure("accepts-invalid", message, observed=x, detail=broken)
-        )
+        message = f"returns {Shape(x.dtype.name, x.shape)} instead of raising"
+        failure = Failure("accepts-invalid", message, observed=x, detail=broken)
+        return Verdict(compared=1, failure=failure)
 
     def _neighbour(self, bench: Bench, invalid: Structure) -> str:
         assert invalid.neighbour is not None
-        valid = replace(invalid, call=invalid.neighbour, neighbour=None)
+        valid = replace(invalid, call=invalid.neighbour, neighbour=None).staged(told=())
         if valid.identity not in bench.neighbours:
             case = self.fill(bench, valid, np.random.default_rng(0))
-            bench.neighbours[valid.identity] = bench.run(case)[0].kind
+            outcome = bench.run(case)[0]
+            lacking = (
+                outcome.kind == "raised"
+                and not valid.form.oracle
+                and is_unsupported(bench, case, outcome)
+            )
+            bench.neighbours[valid.identity] = "no-kernel" if lacking else outcome.kind
         return bench.neighbours[valid.identity]

@@ -42,6 +42,8 @@ class Tally:
     # Structures that failed, and structures left out for being like those that killed the worker.
     failed: int = 0
     avoided: int = 0
+    inferable: int = 0
+    inferred: int = 0
     forms: set[str] = field(default_factory=set)
     dtypes: set[str] = field(default_factory=set)
     unsupported_dtypes: set[str] = field(default_factory=set)
@@ -50,6 +52,8 @@ class Tally:
         self.compared += verdict.compared
         self.unsupported += verdict.unsupported
         self.undecided += verdict.undecided
+        self.inferable += verdict.inferable
+        self.inferred += verdict.inferred
         self.failed += verdict.failure is not None
         dtype = element_type(structure.neighbour or structure.call)
         if verdict.unsupported:
@@ -117,7 +121,7 @@ class Search:
         bench, budget = self._bench, self._unit.budget
         minefield, seen = _Minefield(), set[str]()
         # Whatever the budget, each form gets its turn wherever that is cheap.
-        owed = len(bench.binding.forms) if bench.target.traits.cost < 10 else 1
+        owed = len(self._prop.forms(bench)) if bench.target.traits.cost < 10 else 1
         offered = candidates(bench, self._prop, pool(bench.op, self._unit.pool_size), budget)
         for turn, candidate in enumerate(offered, 1):
             cost = self._prop.cost(bench, candidate.structure)

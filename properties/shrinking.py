@@ -50,7 +50,7 @@ class Shrinker:
         self._shrink_structure()
         self._drop_value_sets()
         # Changing a solve's values could make it ill-posed, and an invalid call's do not matter.
-        free = not isinstance(self._bench.op.kind, Solves) and not self._prop.breaks_constraints
+        free = not isinstance(self._bench.op.kind, Solves) and self.best.failure.expectation
         if free and self.best.failure.symptom not in FATAL:
             self._simplify_values()
         return self.best
@@ -101,19 +101,20 @@ class Shrinker:
         ):
             yield replace(origin, picks=simpler)
         yield replace(origin, dtype="float32")
-        yield replace(origin, form=self._bench.binding.forms[0], variant=0)
+        yield replace(origin, form=self._prop.forms(self._bench)[0])
         for label in sorted(picks, key=lambda label: label not in sizes):
             yield replace(origin, picks={**picks, label: 0})
         for label, index in picks.items():
             for lower in (index // 2, index - 1) if label in sizes else range(1, index):
                 yield replace(origin, picks={**picks, label: lower})
-        yield replace(origin, variant=0)
+        for variant in range(min(origin.variant, 8)):
+            yield replace(origin, variant=variant)
 
     def _drop_value_sets(self) -> None:
         origin, case, index = self.best.origin, self.best.case, self.best.failure.index
         if case.sets == 1:
             return
-        if not case.structure.mapped and self.best.failure.symptom in FATAL:
+        if not case.structure.staging.mapped and self.best.failure.symptom in FATAL:
             # The worker answers set by set, so this one is known, and confirming will try it alone.
             alone = (
                 self.best.failure.expectation and self.best.failure.expectation[index : index + 1]
@@ -132,7 +133,7 @@ class Shrinker:
             for simplify in _simplifications(self.best.case.arrays[position].size):
                 arrays = list(self.best.case.arrays)
                 simpler = simplify(arrays[position])
-                shared = self.best.case.structure.mapped[position : position + 1] == (None,)
+                shared = self.best.case.structure.staging.mapped[position : position + 1] == (None,)
                 simpler = simpler[:1].repeat(len(simpler), 0) if shared else simpler
                 if tries > 0 and simpler.tobytes() != arrays[position].tobytes():
                     tries -= 1

@@ -3,7 +3,7 @@
 from ..reference.bounds import Expectation, expect
 from .bench import Bench, Subject
 from .cases import Case, Structure
-from .filling import VALUE_CLASSES, Random, fill_inputs, make_case
+from .filling import VALUE_CLASSES, Random, fill_inputs, make_case, not_finite
 from .property import Property, judge_valid_call
 from .verdicts import Verdict
 
@@ -18,11 +18,14 @@ class Values(Property):
         # Where the shape is dear, more values come almost free.
         dear = subject.target.traits.cost > 10 and structure.elements < 1000
         classes = VALUE_CLASSES + VALUE_CLASSES[2:] * (2 if dear else 0)
+        if structure.form.skips_zeros:
+            classes = tuple(fill for fill in classes if fill is not not_finite)
         return make_case(structure, fill_inputs(rng, subject.op, structure.call, classes))
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
-        def expectations() -> list[Expectation]:
-            dtype, composed = bench.result_dtype(case.structure), not bench.binding.native
-            return [expect(bench.op, case.structure.call, case.inputs, case.sets, dtype, composed)]
+        return judge_valid_call(bench, case, bench.run(case), lambda: expected_values(bench, case))
 
-        return judge_valid_call(bench, case, bench.run(case), expectations)
+
+def expected_values(subject: Subject, case: Case) -> list[Expectation]:
+    dtype, composed = subject.result_dtype(case.structure), not subject.binding.native
+    return [expect(subject.op, case.structure.call, case.inputs, case.sets, dtype, composed)]

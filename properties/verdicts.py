@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from ..reference.bounds import Expectation
-from ..reference.dtypes import Array
+from ..reference.dtypes import XLA_NAMES, Array
 
 # From worst to mildest: a silent wrong answer does more harm than a loud one.
 SYMPTOMS = (
@@ -31,8 +32,10 @@ class Failure:
     index: int = 0
     output: int = 0
     observed: Array | None = None
-    # The right answers for all the value sets. None when the call should be refused.
+    # The right answers for all the value sets. None for an invalid call, or for a claim.
     expectation: Expectation | None = None
+    # For a claim about a result: the right one, and the framework's unless it gave none.
+    claims: tuple[dict[str, Any], dict[str, Any] | None] | None = None
     # The last part of the key.
     detail: str | None = None
 
@@ -47,6 +50,23 @@ class Verdict:
     undecided: int = 0
     unsupported: int = 0
     failure: Failure | None = None
+    # Of the facts that the shape rule can infer despite hidden sizes, those that the framework did.
+    inferable: int = 0
+    inferred: int = 0
+
+
+def describe_claim(claim: dict[str, Any]) -> str:
+    """A claim as shape text."""
+    if "bitcast" in claim:
+        return "a bitcast" if claim["bitcast"] else "no bitcast"
+    sizes, layout = claim["shape"], claim.get("layout", "")
+    text = "*" if sizes is None else ",".join("?" if n is None else str(n) for n in sizes)
+    if isinstance(layout, list):
+        layout = "{" + ",".join(map(str, layout)) + "}"
+    elif isinstance(layout, int):
+        layout = f"sparse{{{layout}}}"
+    dtype = claim.get("dtype", "")
+    return f"{XLA_NAMES.get(dtype, dtype)}[{text}]{layout}"
 
 
 def one_line(message: str, limit: int = 400) -> str:

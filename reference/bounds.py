@@ -38,7 +38,7 @@ class Expectation:
 def expect(
     op: Op, call: Call, stacks: Sequence[Array], count: int, dtype: str, composed: bool = False
 ) -> Expectation:
-    """`composed` allows for what several calls in a row may do: round, flush, drop a zero's sign."""
+    """`composed` allows for what calls in a row may do: round, flush, and drop a zero's sign."""
     exact = unrounded(op, call, stacks, count, dtype)
     if dtype not in dtypes.INEXACT or (isinstance(op.kind, Moves) and not composed):
         return Expectation(dtype, dtypes.round_to(exact, dtype))

@@ -51,7 +51,7 @@ class FloatFormat(NamedTuple):
 @cache
 def float_format(dtype: str) -> FloatFormat:
     """The format of a floating type, or of one component of a complex type."""
-    info = ml_dtypes.finfo(np.dtype(dtype))
+    info = ml_dtypes.finfo(np.dtype(dtype))  # type: ignore[no-untyped-call]
     return FloatFormat(int(info.nmant) + 1, float(info.smallest_normal), float(info.max))
 
 

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from ..adapters.backend import Backend
 from ..adapters.binding import Binding
-from ..reference.op import OPS
+from ..reference.catalogue import CATALOGUE
 
 
 def render(chosen: Sequence[tuple[Backend, Binding]], details: bool) -> Iterator[RenderableType]:
@@ -18,7 +18,7 @@ def render(chosen: Sequence[tuple[Backend, Binding]], details: bool) -> Iterator
         "op", *(backend.name for backend in backends), box=box.SIMPLE_HEAD, show_edge=False
     )
     for name in sorted({binding.op for _, binding in chosen}):
-        yield Text.assemble((name, "bold"), f": {OPS[name].summary}")
+        yield Text.assemble((name, "bold"), f": {CATALOGUE[name].summary}")
         cells = []
         for backend in backends:
             bindings = [binding for b, binding in chosen if b is backend and binding.op == name]

@@ -1,16 +1,17 @@
 """Turns what a search found into entries of the record, with their case files and repro scripts."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..properties import case_files
 from ..properties.bench import Subject, element_type
 from ..properties.cases import Structure
+from ..properties.hiding import as_told
 from ..properties.property import Property
 from ..properties.search import Defect, Tally
-from ..properties.verdicts import Failure
+from ..properties.verdicts import Failure, describe_claim
 from ..reference.dtypes import Array
 from ..reference.shapes import Shape
 from .record import Finding, Result, Sighting, TargetRecord
@@ -26,7 +27,9 @@ class Filed(NamedTuple):
 
 
 def result(subject: Subject, prop: Property, target: TargetRecord, tally: Tally) -> Result:
-    counts = {name: sorted(x) if isinstance(x, set) else x for name, x in vars(tally).items()}
+    counts: dict[str, Any] = {
+        name: sorted(x) if isinstance(x, set) else x for name, x in vars(tally).items()
+    }
     binding = subject.binding
     return Result(
         op=binding.op,
@@ -79,14 +82,24 @@ def file(subject: Subject, prop: Property, target: TargetRecord, defect: Defect)
 
 
 def describe_inputs(subject: Subject, structure: Structure) -> str:
-    inputs = structure.call.inputs
-    names = subject.op.input_names(len(inputs))
-    return ", ".join(f"{name}: {shape}" for name, shape in zip(names, inputs, strict=True))
+    staging, call = structure.staging, structure.call
+    notes = [""] * len(call.inputs)
+    if staging.told:
+        notes = [f" traced as {told}" for told in as_told(call, staging.told)]
+    elif staging.views:
+        notes = [f" with strides {list(v.strides)} at offset {v.offset}" for v in staging.views]
+    elif staging.mapped:
+        notes = [" unmapped" if axis is None else f" mapped at {axis}" for axis in staging.mapped]
+    described = zip(subject.op.input_names(len(call.inputs)), call.inputs, notes, strict=True)
+    return ", ".join(f"{name}: {shape}{note}" for name, shape, note in described)
 
 
 def answers(subject: Subject, structure: Structure, failure: Failure) -> tuple[str, str]:
     """What was expected and what came, in a line each."""
     observed = failure.message
+    if failure.claims is not None:
+        right, claim = failure.claims
+        return describe_claim(right), observed if claim is None else describe_claim(claim)
     if failure.observed is not None:
         observed = _show(failure.observed, failure.observed.dtype.name)
     if failure.expectation is None:

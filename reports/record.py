@@ -30,6 +30,8 @@ class Result(Struct, kw_only=True):
     undecided: int
     failed: int
     avoided: int
+    inferable: int
+    inferred: int
     forms: list[str]
     dtypes: list[str]
     unsupported_dtypes: list[str]

@@ -1,13 +1,15 @@
 """Standalone scripts that show a finding. Each holds the very program that the worker ran."""
 
+import re
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from ..adapters.backend import array_source
 from ..adapters.binding import literal
-from ..properties.bench import Subject, lanes
+from ..properties.bench import Subject, arguments, lanes
 from ..properties.cases import Case, Structure
 from ..properties.verdicts import Failure
 from ..reference import InvalidCall, dtypes
@@ -19,12 +21,20 @@ _HEADLINES = {
     "wrong-values": "gives wrong values",
     "imprecise": "is imprecise",
     "wrong-shape": "gives the wrong shape",
+    "wrong-layout": "gives the wrong layout",
+    "stray-write": "writes to memory that is not its result",
     "wrong-dtype": "gives the wrong element type",
     "wrong-device": "puts its result on the wrong device",
     "accepts-invalid": "accepts an invalid call",
     "rejects-valid": "refuses a valid call",
     "crash": "kills the process",
     "timeout": "hangs",
+}
+
+_SUBJECTS = {
+    "gradients": "The gradient of {}",
+    "shapes": "Shape inference for {}",
+    "memory": "On strided input, {}",
 }
 
 _PRELOAD = """\
@@ -47,9 +57,11 @@ def why_invalid(subject: Subject, structure: Structure) -> str:
 
 def repro_script(subject: Subject, case: Case, failure: Failure, finding: Finding) -> str:
     program, preload = subject.program(case.structure), subject.target.preload
-    body = program.body.removesuffix("\n\n\nrun = call")
-    function = "call" if body != program.body else "run"
-    if failure.expectation is None:
+    alias = re.search(r"\n+run = (\w+)$", program.body)
+    body, function = (program.body[: alias.start()], alias[1]) if alias else (program.body, "run")
+    if failure.claims is not None:
+        check = _claim_check(subject, case, failure.claims[0], function)
+    elif failure.expectation is None:
         check = _refusal_check(subject, case, function)
     else:
         check = _value_check(subject, case, failure, failure.expectation, function)
@@ -58,15 +70,15 @@ def repro_script(subject: Subject, case: Case, failure: Failure, finding: Findin
     header = "import sys\n\n" + (
         "" if preload is None else _PRELOAD.format(path=literal(preload)) + "\n"
     )
-    imports = (
-        "import numpy as np\n" if "np." in check.replace("jnp.", "") else ""
-    ) + program.imports
+    imports = program.imports
+    if re.search(r"\bnp\.", check) and "import numpy" not in imports:
+        imports = f"import numpy as np\n{imports}"
     return f"{_heading(finding)}\n\n{header}{imports}\n\n\n{body}\n\n\n{check}\n"
 
 
 def _heading(finding: Finding) -> str:
     target = finding.target
-    subject = f"The gradient of {finding.api}" if finding.property == "gradients" else finding.api
+    subject = _SUBJECTS.get(finding.property, "{}").format(finding.api)
     lines = [
         f"{subject} {_HEADLINES[finding.symptom]}.",
         f"Seen on {target.framework} {target.version}, {target.mode}, {target.device}. "
@@ -91,7 +103,8 @@ def _inputs(subject: Subject, case: Case, index: int, function: str) -> tuple[li
     """The statements that lead up to the failing call, and that call."""
     backend, device = subject.target.backend, subject.target.device
     names = [*subject.op.input_names(len(case.inputs)), "cotangent"][: len(case.arrays)]
-    call = f"{function}({', '.join(names)})"
+    names = [f"{name}_buffer" for name in names] if case.structure.staging.views else names
+    call, stacks = f"{function}({', '.join(names)})", arguments(case)
 
     def assign(arrays: Sequence[Array]) -> list[str]:
         return [
@@ -99,12 +112,12 @@ def _inputs(subject: Subject, case: Case, index: int, function: str) -> tuple[li
             for name, x in zip(names, arrays, strict=True)
         ]
 
-    if case.structure.mapped:
+    if case.structure.staging.mapped:
         return assign(lanes(case)), call
     lines = []
     for earlier in range(index):
-        lines += [*assign([x[earlier, ...] for x in case.arrays]), f"{call}  # an earlier call"]
-    return lines + assign([x[index, ...] for x in case.arrays]), call
+        lines += [*assign([x[earlier, ...] for x in stacks]), f"{call}  # an earlier call"]
+    return lines + assign([x[index, ...] for x in stacks]), call
 
 
 def _refusal_check(subject: Subject, case: Case, function: str) -> str:
@@ -125,6 +138,38 @@ def _refusal_check(subject: Subject, case: Case, function: str) -> str:
     )
 
 
+def _claim_check(subject: Subject, case: Case, right: dict[str, Any], function: str) -> str:
+    lines, call = _inputs(subject, case, 0, function)
+    lines += [
+        f"expected = {right}".replace("'", '"'),
+        'print("expected:", expected, flush=True)',
+        *_attempt(call),
+    ]
+    lines.append('print("observed:", result)')
+    if not case.structure.staging.told:
+        return "\n".join([*lines, "sys.exit(0 if result == expected else 1)"])
+    return "\n".join(
+        [
+            *lines,
+            "# An unknown size or rank is vague, but not wrong.",
+            'sizes = expected["shape"] if result["shape"] is None else result["shape"]',
+            'right = result["dtype"] == expected["dtype"] and len(sizes) == len(expected["shape"])',
+            'right = right and all(n in (None, m) for n, m in zip(sizes, expected["shape"]))',
+            "sys.exit(0 if right else 1)",
+        ]
+    )
+
+
+def _attempt(call: str) -> list[str]:
+    return [
+        "try:",
+        f"    result = {call}",
+        "except Exception as error:",
+        '    print("observed:", type(error).__name__, error)',
+        "    raise",
+    ]
+
+
 def _value_check(
     subject: Subject,
     case: Case,
@@ -134,35 +179,24 @@ def _value_check(
 ) -> str:
     backend, dtype = subject.target.backend, expectation.dtype
     lines, call = _inputs(subject, case, failure.index, function)
-    sets = slice(None) if case.structure.mapped else failure.index
+    sets = slice(None) if case.structure.staging.mapped else failure.index
     expected = expectation.values[sets, ...]
     stored = "float32" if expected.dtype.name == "bfloat16" else expected.dtype.name
-    call += f"[{failure.output}]" if case.structure.wrt else ""
+    call += (
+        f"[{failure.output}]" if case.structure.staging.wrt or case.structure.staging.views else ""
+    )
     lines += [
         f"expected = {_array(expected, stored)}",
         f'print("expected: {dtype}", expected.shape, expected.tolist(), flush=True)',
     ]
-    if failure.symptom == "rejects-valid":
-        lines += [
-            "try:",
-            f"    result = {call}",
-            "except Exception as error:",
-            '    print("observed:", type(error).__name__, error)',
-            "    raise",
-        ]
-    else:
-        lines.append(f"result = {call}")
-    if case.structure.wrt and backend.omits_zero_gradients:
-        lines += [
-            "if result is None:",
-            '    print("observed: None")',
-            "    sys.exit(int(expected.any()))",
-        ]
-    observed_dtype = dtype if failure.observed is None else failure.observed.dtype.name
+    lines += _attempt(call) if failure.symptom == "rejects-valid" else [f"result = {call}"]
+    seen = dtype if failure.observed is None else failure.observed.dtype.name
+    observed = backend.numpy_source("result", "bfloat16" if "bfloat16" in (dtype, seen) else dtype)
+    typed = f"result.dtype == {backend.type_prefix}{dtype}"
     lines += [
-        f"observed = {backend.numpy_source('result', 'bfloat16' if 'bfloat16' in (dtype, observed_dtype) else dtype)}",
+        f"observed = {observed}",
         'print("observed:", result.dtype, observed.shape, observed.tolist())',
-        f"right = result.dtype == {backend.type_prefix}{dtype} and observed.shape == expected.shape",
+        f"right = {typed} and observed.shape == expected.shape",
     ]
     if failure.symptom == "wrong-device":
         lines.append(f'print("observed on", result.device, "and not on {subject.target.device}")')

@@ -1,4 +1,4 @@
-"""The report as a terminal shows it. Frameworks' messages go in as Text, so none is read as markup."""
+"""The report in a terminal. Frameworks' messages go in as Text, so none is read as markup."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -22,6 +22,7 @@ def render(report: Report, folder: Path, width: int) -> Iterator[RenderableType]
     if report.results:
         yield from _matrices(report, width)
         yield Text(_LEGEND, "dim")
+        yield from _precision(report.results)
     by_key: dict[str, list[Finding]] = defaultdict(list)
     for finding in report.findings:
         by_key[finding.key].append(finding)
@@ -55,6 +56,16 @@ def _matrices(report: Report, width: int) -> Iterator[Table]:
             table.add_row(op, *(_cell(cells[op, t], found[op, t]) for t in shown))
         table.add_row()
         yield table
+
+
+def _precision(results: Sequence[Result]) -> Iterator[Text]:
+    inferable, inferred = Counter[str](), Counter[str]()
+    for result in results:
+        inferable[str(result.target)] += result.inferable
+        inferred[str(result.target)] += result.inferred
+    shares = [f"{target} {inferred[target] / count:.0%}" for target, count in (+inferable).items()]
+    if shares:
+        yield Text(f"Inferable ranks and sizes that were inferred: {', '.join(shares)}", "dim")
 
 
 def _cell(results: Sequence[Result], findings: int) -> Text:
@@ -97,8 +108,8 @@ def _summary(report: Report, keys: int) -> str:
     apis = len({(r.target.framework, r.api) for r in report.results if r.compared})
     text = (
         f"{total('compared')} calls compared, in {total('structures')} structures of {apis} "
-        f"api{'s' * (apis != 1)} ({total('unsupported')} unsupported, {total('undecided')} undecided), "
-        f"in {report.seconds:.0f} s. "
+        f"api{'s' * (apis != 1)} ({total('unsupported')} unsupported, "
+        f"{total('undecided')} undecided), in {report.seconds:.0f} s. "
     )
     count = len(report.findings)
     text += (

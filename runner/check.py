@@ -48,7 +48,7 @@ def check(
         ):
             scheduler.start()
             working = True
-            # Should this process be killed outright, an earlier run's report must not pass for its own.
+            # If this run is killed outright, an earlier report must not pass for its own.
             output.write_report(folder, report)
             for done in scheduler.run():
                 _record(report, done, folder)

@@ -79,7 +79,7 @@ def commands() -> None:
     "properties",
     multiple=True,
     metavar="P",
-    help="values, gradients or rejection. Repeatable.",
+    help="values, rejection, shapes, gradients or memory. Repeatable.",
 )
 @click.option(
     "--profile",
@@ -163,6 +163,19 @@ def replay(
     from .environments import inspect_environment
 
     return replay.replay(case, target, inspect_environment(python, preload), timeout)
+
+
+@commands.command()
+@click.argument("op")
+@click.argument("arguments", nargs=-1, metavar="SHAPE... [NAME=JSON]...")
+def infer(op: str, arguments: tuple[str, ...]) -> int:
+    """Apply an op's shape rule, as in: infer matrix_diag 'f32[?,3]' k=1
+
+    Exits 1 when no filling-in of the unknown sizes makes the call valid.
+    """
+    from . import infer
+
+    return infer.infer(op, arguments)
 
 
 @commands.command("list")

@@ -73,4 +73,4 @@ def inspect_environment(python: str | None, preload: Path | None) -> Environment
     frameworks = tuple(name for name in modules if name in BACKENDS)
     if frameworks and "numpy" not in modules:
         raise Untrusted(f"numpy is not installed; get it with: {found} -m pip install numpy")
-    return Environment(found, version, frameworks, preload and str(preload.absolute()))
+    return Environment(found, version, frameworks, str(preload.absolute()) if preload else None)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from ..adapters.backend import Backend
 from ..properties.bench import Subject
+from ..properties.cases import Structure
 from ..properties.pools import PoolSize
 from ..properties.property import Property
 from ..properties.search import Unit
+from ..reference.op import Call
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,8 @@ class Profile:
 
 def _weight(subject: Subject, prop: Property) -> float:
     """A dear mode gets more time than a cheap one, but far fewer cases. So do many forms."""
-    mode = subject.target.traits
-    cost = mode.gradient_cost if prop.differentiates else mode.cost
-    return float(prop.share * (cost + 2) ** 0.35 * len(subject.binding.forms) ** 0.5)
+    cost = prop.cost(subject, Structure(Call(()), subject.binding.forms[0]))
+    return float(prop.share * cost**0.35 * len(prop.forms(subject)) ** 0.5)
 
 
 PROFILES = {

@@ -47,15 +47,20 @@ def replay(path: Path, wanted: str | None, environment: Environment, timeout: fl
 def _spellings(stored: StoredCase, target: Target) -> Iterator[tuple[Subject, Case]]:
     """The case in its own form or, in another framework, in each api that can express it."""
     structure, binding = stored.case.structure, stored.subject.binding
-    mapped = structure.mapped or (0,) * len(stored.case.inputs) if target.mode == "vmap" else ()
+    mapped = structure.staging.mapped or (0,) * len(stored.case.inputs)
     mapped = tuple(axis if axis in (None, *target.backend.mappable_axes) else 0 for axis in mapped)
+    structure = structure.staged(mapped=mapped if target.mode == "vmap" else ())
+    if structure.staging.told and target.traits.inference != stored.subject.target.traits.inference:
+        return
     own = target.framework == stored.subject.target.framework
     for other in [binding] if own else target.backend.bindings:
         subject = Subject(other, target)
         if other.op != binding.op or not stored.prop.applies(subject):
             continue
-        for form in [structure.form] if own else other.forms:
-            spelled = replace(structure, form=form, mapped=mapped)
+        for form in stored.prop.forms(subject):
+            if form.oracle != structure.form.oracle or (own and form != structure.form):
+                continue
+            spelled = replace(structure, form=form)
             valid = replace(spelled, call=structure.neighbour or structure.call)
             if not subject.excludes(valid) and not subject.excludes(spelled):
                 yield subject, replace(stored.case, structure=spelled)

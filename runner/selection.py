@@ -11,7 +11,7 @@ from ..adapters.targets import BACKENDS, parse_target, require_known
 from ..properties.bench import Subject
 from ..properties.property import Property
 from ..properties.registry import PROPERTIES
-from ..reference.op import OPS
+from ..reference.catalogue import CATALOGUE
 from .environments import Environment
 from .errors import Misuse
 from .profiles import Profile
@@ -25,11 +25,11 @@ class Selection:
     properties: Sequence[str] = ()
 
     def bindings(self) -> list[tuple[Backend, Binding]]:
-        """The selected bindings, installed or not. Raises Misuse for a name that selects nothing."""
+        """The selected bindings, installed or not. A name that selects nothing is a Misuse."""
         try:
             frameworks = [parse_target(text)[0] for text in self.targets] or BACKENDS
             for name in self.ops:
-                require_known(name, OPS, "op")
+                require_known(name, CATALOGUE, "op")
             for name in self.properties:
                 require_known(name, PROPERTIES, "property")
         except ValueError as error:

@@ -1,11 +1,44 @@
 """The programs that run a JAX call in each mode."""
 
 import re
-from collections.abc import Sequence
 
-from ..backend import Backend, MappedAxes, Mode, array_source
+from ..backend import Backend, Inference, Mode, array_source
+from ..binding import Site
 from ..devices import split_device
+from ..staging import MappedAxes
 from .bindings import BINDINGS
+
+# JAX documents that a comparison or a use of a symbolic size may be beyond it.
+_INCONCLUSIVE = re.compile(r"InconclusiveDimensionOperation|not supported with shape polymorphism")
+
+
+def _symbols(site: Site) -> dict[str, int]:
+    """A symbol never unifies with a number or another symbol, so each hidden length has one."""
+    hidden = {
+        size
+        for sizes, told in zip(site.shapes, site.staging.told, strict=False)
+        for size, known in zip(sizes, told or (), strict=True)
+        if known is None
+    }
+    return {f"n{size}": size for size in sorted(hidden)}
+
+
+def _specs(site: Site) -> str:
+    symbols = _symbols(site)
+    names = ", ".join(symbols)
+    specs = []
+    for shape, dtype in zip(site.shapes, site.dtypes, strict=True):
+        sizes = ", ".join(f"n{size}" if f"n{size}" in symbols else str(size) for size in shape)
+        specs.append(f"jax.ShapeDtypeStruct([{sizes}], jnp.{dtype})")
+    declared = f'[{names}] = jax.export.symbolic_shape("{names}")\n' if symbols else ""
+    return f"{declared}specs = [{', '.join(specs)}]\n\n\n"
+
+
+def _exported(site: Site) -> str:
+    return (
+        f"{_specs(site)}@functools.cache\ndef exported():\n"
+        f"    return jax.export.export(jax.jit(call))(*specs)\n\n\n"
+    )
 
 
 def _run(function: str, mode: str, mapped: MappedAxes) -> str:
@@ -20,15 +53,23 @@ def _device(device: str) -> str:
 
 class Jax(Backend):
     name = "jax"
-    title = "JAX"
     modes = {
-        "eager": Mode(80, 250),
-        "jit": Mode(50, 70, compiled=True),
+        "eager": Mode(80, 250, inference=Inference(8, "nothing")),
+        "jit": Mode(50, 70, compiled=True, inference=Inference(12, "lengths", _INCONCLUSIVE)),
         "vmap": Mode(100, 300),
     }
     quick_mode = "jit"
     bindings = BINDINGS
-    imports = {"jax": "import jax\nimport jax.numpy as jnp"}
+    imports = {
+        "jax": "import jax\nimport jax.numpy as jnp",
+        "jax.export": "import jax.export",
+        "jax.experimental.layout": "import jax.experimental.layout",
+        "jax.experimental.sparse": "import jax.experimental.sparse",
+        "jaxlib": "import jaxlib",
+        "np": "import numpy as np",
+        "ctypes": "import ctypes",
+        "functools": "import functools",
+    }
     type_prefix = "jnp."
     no_kernel = re.compile(
         r"does not accept dtype \w+"
@@ -37,24 +78,38 @@ class Jax(Backend):
     )
     environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
 
-    def forward(self, mode: str, names: Sequence[str], mapped: MappedAxes) -> str:
-        return _run("call", mode, mapped)
+    def forward(self, site: Site) -> str:
+        if site.staging.told:
+            inputs = site.inputs
+            return f"{_exported(site)}run = jax.jit(lambda {inputs}: exported().call({inputs}))"
+        return _run("call", site.mode, site.staging.mapped)
 
-    def reverse(
-        self, mode: str, names: Sequence[str], mapped: MappedAxes, wrt: Sequence[str]
-    ) -> str:
-        inputs, varied = ", ".join(names), ", ".join(wrt)
+    def reverse(self, site: Site) -> str:
+        inputs, varied = site.inputs, site.varied
+        before, call = (_exported(site), "exported().call") if site.staging.told else ("", "call")
         return (
-            f"def gradients({inputs}, cotangent):\n"
-            f"    _, pull_back = jax.vjp(lambda {varied}: call({inputs}), {varied})\n"
+            f"{before}def gradients({inputs}, cotangent):\n"
+            f"    _, pull_back = jax.vjp(lambda {varied}: {call}({inputs}), {varied})\n"
             f"    # JAX multiplies by J^T; the two conjugates make it J^H.\n"
             f"    return [gradient.conj() for gradient in pull_back(cotangent.conj())]\n\n\n"
-            f"{_run('gradients', mode, (*mapped, 0))}"
+            f"{_run('gradients', site.mode, (*site.staging.mapped, 0))}"
         )
 
-    def setup(self, device: str, body: str) -> list[str]:
+    def infer(self, site: Site) -> str:
+        shape = "list(result.shape)"
+        if symbols := _symbols(site):
+            names = "".join(f"{name}={size}, " for name, size in symbols.items())
+            names += "mod=int.__mod__, floordiv=int.__floordiv__"
+            shape = f"[eval(str(size), dict({names})) for size in result.shape]"
+        return (
+            f"{_specs(site)}def run({site.inputs}):\n"
+            f"    result = jax.eval_shape(call, *specs)\n"
+            f"    return dict(dtype=result.dtype.name, shape={shape})"
+        )
+
+    def setup(self, site: Site, body: str) -> list[str]:
         lines = ['jax.config.update("jax_enable_x64", True)']
-        if device.startswith("gpu"):
+        if site.device.startswith("gpu"):
             lines.append('jax.config.update("jax_default_matmul_precision", "highest")')
         return lines
 

@@ -1,6 +1,6 @@
 """JAX's apis for each op."""
 
-from ..binding import Binding, Form, Limit, Site, bind, compose, form, lenient, only, ranks
+from ..binding import Binding, Form, Limit, Site, bind, compose, form, lenient, merged, only, ranks
 from ..composition import (
     NARROW_BAND,
     banded,
@@ -32,6 +32,7 @@ from ..conventions import (
     numpy_sum_type,
     sublists,
 )
+from .oracles import ORACLES
 
 
 def _scattered(c: Site) -> str:
@@ -137,7 +138,8 @@ _FILLS = [
         "diagonal_fill",
         lambda c: (
             "flat = jnp.zeros({shape}, {dtype}).ravel()\n"
-            f"flat.at[::{diagonal_step(c.shape)}].set(jnp.array({{value}}, {{dtype}})).reshape({{shape}})"
+            f"flat = flat.at[::{diagonal_step(c.shape)}].set(jnp.array({{value}}, {{dtype}}))\n"
+            "flat.reshape({shape})"
         ),
     ),
     bind("eye", "jax.numpy.eye", "jnp.eye({num_rows}, {num_cols}, {k}, {dtype})", UNBATCHED),
@@ -230,4 +232,4 @@ _PRODUCTS = [
     ),
 ]
 
-BINDINGS = [*_DIAGONALS, *_BANDS, *_FILLS, *_SQUEEZES, *_PRODUCTS]
+BINDINGS = merged([*_DIAGONALS, *_BANDS, *_FILLS, *_SQUEEZES, *_PRODUCTS, *ORACLES])

@@ -1,26 +1,46 @@
 """The programs that run a TensorFlow call in each mode."""
 
 import re
-from collections.abc import Sequence
 
-from ..backend import Backend, MappedAxes, Mode, array_source
+from ..backend import Backend, Inference, Mode, array_source
+from ..binding import Site
 from ..devices import split_device
 from .bindings import BINDINGS
 
+_TRACING = Inference(12, "anything")
+_NO_XLA_KERNEL = re.compile(r"No registered '\w+' OpKernel for '?XLA_\w+")
 
-def _run(function: str, mode: str, names: Sequence[str], mapped: MappedAxes) -> str:
-    if mode == "vmap":
-        inputs = ", ".join(names)
-        lanes = [name for name, axis in zip(names, mapped, strict=True) if axis is not None]
+
+def _specs(site: Site) -> list[str]:
+    told = site.staging.told or site.shapes
+    return [
+        f"tf.TensorSpec({None if sizes is None else list(sizes)}, tf.{dtype})"
+        for sizes, dtype in zip(told, site.dtypes, strict=True)
+    ]
+
+
+def _run(function: str, site: Site, cotangent: bool = False) -> str:
+    names = [*site.names, *["cotangent"] * cotangent]
+    if site.mode == "vmap":
+        mapped = zip(names, (*site.staging.mapped, 0), strict=False)
+        lanes = [name for name, axis in mapped if axis is not None]
         arguments = ", ".join(f"lane[{lanes.index(n)}]" if n in lanes else n for n in names)
         return (
-            f"def run({inputs}):\n"
+            f"def run({', '.join(names)}):\n"
             f"    return tf.vectorized_map(lambda lane: {function}({arguments}), "
             f"[{', '.join(lanes)}])"
         )
-    if mode == "eager":
+    if site.mode == "eager":
         return f"run = {function}"
-    return f"run = tf.function({function}, autograph=False{', jit_compile=True' * (mode == 'xla')})"
+    options = "autograph=False" + ", jit_compile=True" * (site.mode == "xla")
+    if not site.staging.told:
+        return f"run = tf.function({function}, {options})"
+    specs = _specs(site)
+    if cotangent:
+        unknown = [None] * len(site.result_shape or ())
+        dtype = site.attrs.get("preferred_element_type") or site.element_type
+        specs.append(f"tf.TensorSpec({unknown}, tf.{dtype})")
+    return f"specs = [{', '.join(specs)}]\nrun = tf.function({function}, specs, {options})"
 
 
 def _device(device: str) -> str:
@@ -29,11 +49,10 @@ def _device(device: str) -> str:
 
 class TensorFlow(Backend):
     name = "tensorflow"
-    title = "TensorFlow"
     modes = {
         "eager": Mode(4, 8),
-        "graph": Mode(20, 35, compiled=True),
-        "xla": Mode(60, 90, compiled=True, partial=True),
+        "graph": Mode(20, 35, compiled=True, inference=_TRACING),
+        "xla": Mode(60, 90, compiled=True, declines=_NO_XLA_KERNEL, inference=_TRACING),
         "vmap": Mode(90, 150),
     }
     quick_mode = "xla"
@@ -56,25 +75,32 @@ class TensorFlow(Backend):
     )
     environment = {"TF_CPP_MIN_LOG_LEVEL": "2", "TF_FORCE_GPU_ALLOW_GROWTH": "true"}
 
-    def forward(self, mode: str, names: Sequence[str], mapped: MappedAxes) -> str:
-        return _run("call", mode, names, mapped)
+    def forward(self, site: Site) -> str:
+        return _run("call", site)
 
-    def reverse(
-        self, mode: str, names: Sequence[str], mapped: MappedAxes, wrt: Sequence[str]
-    ) -> str:
-        inputs, varied = ", ".join(names), ", ".join(wrt)
+    def reverse(self, site: Site) -> str:
         return (
-            f"def gradients({inputs}, cotangent):\n"
+            f"def gradients({site.inputs}, cotangent):\n"
             f"    with tf.GradientTape() as tape:\n"
-            f"        tape.watch([{varied}])\n"
-            f"        result = call({inputs})\n"
-            f'    found = tape.gradient(result, [{varied}], cotangent, "zero")\n'
+            f"        tape.watch([{site.varied}])\n"
+            f"        result = call({site.inputs})\n"
+            f'    found = tape.gradient(result, [{site.varied}], cotangent, "zero")\n'
             f"    return [tf.convert_to_tensor(gradient) for gradient in found]\n\n\n"
-            f"{_run('gradients', mode, [*names, 'cotangent'], (*mapped, 0))}"
+            f"{_run('gradients', site, cotangent=True)}"
         )
 
-    def setup(self, device: str, body: str) -> list[str]:
-        if not device.startswith("gpu"):
+    def infer(self, site: Site) -> str:
+        return (
+            f"specs = [{', '.join(_specs(site))}]\n\n\n"
+            f"def run({site.inputs}):\n"
+            f"    traced = tf.function(call, autograph=False).get_concrete_function(*specs)\n"
+            f"    result = traced.structured_outputs\n"
+            f"    shape = None if result.shape.rank is None else result.shape.as_list()\n"
+            f"    return dict(dtype=result.dtype.name, shape=shape)"
+        )
+
+    def setup(self, site: Site, body: str) -> list[str]:
+        if not site.device.startswith("gpu"):
             return []
         return [
             "tf.config.set_soft_device_placement(False)",
@@ -90,7 +116,7 @@ class TensorFlow(Backend):
         return constant if device == "cpu" else f"tf.identity({constant})"
 
     def numpy_source(self, tensor: str, dtype: str) -> str:
-        return f"np.asarray({tensor})" + '.astype("float32")' * (dtype == "bfloat16")
+        return f"np.asarray({tensor}.numpy())" + '.astype("float32")' * (dtype == "bfloat16")
 
     def on_device_source(self, tensor: str, device: str) -> str:
         return f'{tensor}.device.endswith("{_device(device)}")'

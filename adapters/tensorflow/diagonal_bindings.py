@@ -1,6 +1,8 @@
 """TensorFlow's apis that move data: diagonals, bands, fills and squeezes."""
 
-from ..binding import Binding, Form, Limit, Site, bind, compose, form, lenient, only, ranks
+from collections.abc import Callable
+
+from ..binding import Binding, Form, Limit, Site, bind, compose, form, lenient, literal, only, ranks
 from ..composition import diagonal_step
 from ..conventions import (
     BAND_UNALIGNED,
@@ -10,7 +12,6 @@ from ..conventions import (
     MATRIX_AXES,
     ONE_AXIS,
     ONE_OFFSET,
-    with_offsets,
 )
 
 
@@ -25,11 +26,24 @@ def _fits_int32(*names: str) -> Limit:
 
 _INT32_K = _fits_int32("k")
 _DEFAULT_BAND = only("takes the main diagonal", k=(0, 0), align="RIGHT_LEFT")
-_UNPADDED = Limit("pads with zero", lambda c: repr(c.padding_value) == "0")
+_UNPADDED = Limit("takes no padding value", lambda c: repr(c.padding_value) == "0")
 _LEAST_SIZE = only("makes square matrices", num_rows=-1, num_cols=-1)
 _LEFT_LEFT = Limit(
     "packs every diagonal to the left", lambda c: c.align == "LEFT_LEFT" or c.k[0] == c.k[1]
 )
+
+
+def _band_call(template: str) -> Callable[[Site], str]:
+    """Fills <k> as users write it, one offset or a pair, and <padding> as a tensor."""
+
+    def code(c: Site) -> str:
+        padding = c.attrs.get("padding_value")
+        padding = bool(padding) if c.element_type == "bool" else padding
+        tensor = f"tf.constant({literal(padding)}, tf.{c.element_type})"
+        k = c.k[0] if c.k[0] == c.k[1] else c.k
+        return template.replace("<k>", str(k)).replace("<padding>", tensor)
+
+    return code
 
 
 def _band_family(
@@ -38,14 +52,13 @@ def _band_family(
     """The tf.linalg function and the three versions of its raw op."""
     positional = ", ".join(inputs.values())
     keywords = ", ".join(f"{keyword}={value}" for keyword, value in inputs.items())
-    padding = f"tf.constant({{padding_value}}, {next(iter(inputs.values()))}.dtype)"
-    typed = extras.replace("{padding_value}", padding)
+    typed = extras.replace("{padding_value}", "<padding>")
     limits = (_INT32_K, CASTS_VALUE, *[_fits_int32("num_rows", "num_cols")] * ("rows" in extras))
 
     def forms(call: str) -> list[Form]:
         return [
-            form("plain", with_offsets(call)),
-            form("offset-pair", call.replace("<k>", "{k}"), ONE_OFFSET),
+            form("plain", _band_call(call)),
+            form("offset-pair", _band_call(call.replace("<k>", "{k}")), ONE_OFFSET),
         ]
 
     function = f"tf.linalg.{name}"
@@ -56,9 +69,7 @@ def _band_family(
             *forms(f"{function}({positional}, k=<k>{extras}, align={{align}})"),
             form(
                 "tensor-arguments",
-                with_offsets(
-                    f"{function}({positional}, k=tf.constant(<k>){typed}, align={{align}})"
-                ),
+                _band_call(f"{function}({positional}, k=tf.constant(<k>){typed}, align={{align}})"),
             ),
             form("defaults", f"{function}({positional})", _DEFAULT_BAND, *v1_limits),
             *limits,
@@ -113,7 +124,8 @@ _DIAGONALS = [
     ),
     compose(
         "diag_embed",
-        "tf.experimental.numpy.moveaxis(tf.linalg.diag(x, k={offset}), (-2, -1), ({axis1}, {axis2}))",
+        "matrices = tf.linalg.diag(x, k={offset})\n"
+        "tf.experimental.numpy.moveaxis(matrices, (-2, -1), ({axis1}, {axis2}))",
     ),
     *_band_family(
         "matrix_diag_part",
@@ -121,6 +133,7 @@ _DIAGONALS = [
         "MatrixDiagPart",
         {"input": "x"},
         ", padding_value={padding_value}",
+        _UNPADDED,
     ),
     *_band_family(
         "matrix_set_diag", "set_diag", "MatrixSetDiag", {"input": "x", "diagonal": "diagonal"}, ""

@@ -1,6 +1,6 @@
 """TensorFlow's apis for matmul, tensordot, einsum and dot_general."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from ..binding import Binding, Form, Limit, Site, bind, form, lenient, only, ranks
 from ..conventions import (
@@ -15,7 +15,7 @@ from ..conventions import (
 _UNDO = {"transpose": "tf.linalg.matrix_transpose", "adjoint": "tf.linalg.adjoint"}
 
 
-def _flagged(call: str, flags: dict[str, tuple[str, ...]]) -> list[Form]:
+def _flagged(call: str, flags: Mapping[str, tuple[str, ...]]) -> list[Form]:
     """The call, then each flag set for each operand and for both, on operands that it restores."""
     forms = [form("plain", call.replace("<a>", "a").replace("<b>", "b") + ")")]
     for kind, names in flags.items():
@@ -44,7 +44,12 @@ def _matmul(api: str) -> Binding:
         "matmul",
         api,
         *_flagged(f"{api}(<a>, <b>", {**_TRANSPOSE, "adjoint": ("adjoint_a", "adjoint_b")}),
-        form("sparse-hint", f"{api}(a, b, a_is_sparse=True, b_is_sparse=True)", _SPARSE_TYPES),
+        form(
+            "sparse-hint",
+            f"{api}(a, b, a_is_sparse=True, b_is_sparse=True)",
+            _SPARSE_TYPES,
+            skips_zeros=True,
+        ),
         form(
             "output-type",
             f"{api}(a, b, output_type=tf.int32)",
@@ -93,10 +98,12 @@ def _dot_general(options: str) -> Callable[[Site], str]:
         numbers = ", ".join(
             f"{role}_dimensions={list(c.attrs[role])}" for role in roles if c.attrs[role]
         )
-        preferred = ", preferred_element_type={preferred_element_type}"
+        preferred = ", preferred_element_type={preferred_element_type}" * bool(
+            c.preferred_element_type
+        )
         return (
             f"numbers = xla_data_pb2.DotDimensionNumbers({numbers})\n"
-            f"xla.dot_general(lhs, rhs, numbers{preferred * bool(c.preferred_element_type)}{options})"
+            f"xla.dot_general(lhs, rhs, numbers{preferred}{options})"
         )
 
     return code
@@ -154,6 +161,7 @@ BINDINGS = [
         "tf.raw_ops.Einsum",
         "tf.raw_ops.Einsum(inputs=[{inputs}], equation={equation})",
         _EXPLICIT,
+        lenient("expands a repeated output label into a diagonal", "output-labels-are-distinct"),
     ),
     bind(
         "dot_general",

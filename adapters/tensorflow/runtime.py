@@ -33,8 +33,14 @@ def tensor(raw: Raw, device: str) -> Any:
         return x if device == "cpu" else tf.identity(x)
 
 
+def wait(results: Any, device: str) -> None:
+    if device.startswith("gpu"):
+        tf.test.experimental.sync_devices()
+
+
 def raw(tensor: Any) -> Raw:
-    return to_raw(np.asarray(tensor))
+    # np.asarray alone fails on a bfloat16 scalar.
+    return to_raw(np.asarray(tensor.numpy() if tf.is_tensor(tensor) else tensor))
 
 
 def device_of(tensor: Any) -> str:

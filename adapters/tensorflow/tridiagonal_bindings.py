@@ -6,8 +6,12 @@ _ROWS = "superdiag[..., 0, :], maindiag[..., 0, :], subdiag[..., 0, :]"
 _COMPACT = "tf.concat([superdiag, maindiag, subdiag], -2)"
 # Entries outside the three diagonals are documented as ignored, so they hold something.
 _MATRIX = 'matrix = tf.linalg.diag({}, k=(-1, 1), padding_value=7, align="LEFT_RIGHT")\n'
-_UNSTACKED = "above, main, below = tf.unstack(diagonals, axis=-2)\n"
+_UNSTACKED = "above, main, below = tf.unstack(diagonals, 3, -2)\n"
 
+_TYPES = Limit(
+    "takes float32, float64, complex64 and complex128",
+    lambda c: c.broken or c.element_type in ("float32", "float64", "complex64", "complex128"),
+)
 _REPACKED = lenient("packs the diagonals anew", "diagonal-is-one-row", "three-diagonals")
 _RHS_IS_MATRIX = Limit(
     "reads an rhs of one rank less as a vector", lambda c: c.ranks[1] != c.rank - 1
@@ -49,6 +53,7 @@ BINDINGS = [
         form("compact", f"{_MATMUL}({_COMPACT}, rhs)"),
         form("matrix", _MATRIX.format(_COMPACT) + f'{_MATMUL}(matrix, rhs, "matrix")'),
         _REPACKED,
+        _TYPES,
     ),
     bind(
         "tridiagonal_matmul",
@@ -94,10 +99,11 @@ BINDINGS = [
         ),
         _solve(
             "adjoint-rhs",
-            _SOLVE
-            + "(diagonals, tf.linalg.adjoint(rhs), transpose_rhs=True, conjugate_rhs=True<pivoting>)",
+            _SOLVE + "(diagonals, tf.linalg.adjoint(rhs), "
+            "transpose_rhs=True, conjugate_rhs=True<pivoting>)",
         ),
         _RHS_IS_MATRIX,
+        _TYPES,
     ),
     bind(
         "tridiagonal_solve",

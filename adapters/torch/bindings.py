@@ -1,6 +1,19 @@
 """PyTorch's apis for each op."""
 
-from ..binding import VALID, Binding, Form, Limit, Site, bind, compose, form, lenient, only, ranks
+from ..binding import (
+    VALID,
+    Binding,
+    Form,
+    Limit,
+    Site,
+    bind,
+    compose,
+    form,
+    lenient,
+    merged,
+    only,
+    ranks,
+)
 from ..composition import (
     NARROW_BAND,
     banded,
@@ -22,6 +35,7 @@ from ..conventions import (
     ONE_AXIS,
     ONE_MATRIX,
     ONE_OFFSET,
+    PROMOTES,
     STRETCHES_LABELS,
     SUMS_ELLIPSIS,
     UNBATCHED,
@@ -29,9 +43,10 @@ from ..conventions import (
     WELL_FORMED,
     sublists,
 )
+from .oracles import ORACLES
 
 WRITES_OUT = Limit(
-    "out= supports neither autograd nor vmap", lambda c: not c.differentiated and c.mode != "vmap"
+    "out= supports neither autograd nor vmap", lambda c: not c.staging.wrt and c.mode != "vmap"
 )
 SCALAR_HAS_AXIS = Limit(
     "PyTorch lets a scalar stand for a vector of length 1 when it counts axes",
@@ -289,10 +304,11 @@ _PRODUCTS = [
         "torch.einsum({equation}, {inputs})",
         form("list", "torch.einsum({equation}, [{inputs}])"),
         form("sublists", lambda c: f"torch.einsum({sublists(c)})", WELL_FORMED),
+        PROMOTES,
         STRETCHES_LABELS,
         SUMS_ELLIPSIS,
     ),
     compose("dot_general", _dot_general),
 ]
 
-BINDINGS = [*_DIAGONALS, *_BANDS, *_FILLS, *_SQUEEZES, *_PRODUCTS]
+BINDINGS = merged([*_DIAGONALS, *_BANDS, *_FILLS, *_SQUEEZES, *_PRODUCTS, *ORACLES])

@@ -25,6 +25,11 @@ def tensor(raw: Raw, device: str) -> Any:
     return x.to(device.replace("gpu", "cuda"))
 
 
+def wait(results: Any, device: str) -> None:
+    if device.startswith("gpu"):
+        torch.cuda.synchronize(device.replace("gpu", "cuda"))
+
+
 def raw(tensor: Any) -> Raw:
     x = tensor.detach().cpu().resolve_conj().resolve_neg()
     dtype = str(x.dtype).removeprefix("torch.")

@@ -1,0 +1,28 @@
+PYTHON ?= python3
+VENV := .venv
+PIP := $(VENV)/bin/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: check test clean
+
+# Status 1 means that the run completed and has findings. Pass options as ARGS="--op trace".
+check: $(VENV)/.opconform
+	$(VENV)/bin/opconform check $(ARGS) || test $$? -eq 1
+
+test: $(VENV)/.tox
+	$(VENV)/bin/tox run $(ARGS)
+
+clean:
+	rm -rf $(VENV) .tox build dist *.egg-info opconform-out
+
+$(VENV)/pyvenv.cfg:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "opconform needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.opconform: $(VENV)/pyvenv.cfg pyproject.toml constraints.txt
+	@echo "Installing TensorFlow, PyTorch and JAX into $(VENV), which takes a few minutes"
+	$(PIP) --editable '.[all]'
+	touch $@
+
+$(VENV)/.tox: $(VENV)/pyvenv.cfg constraints.txt
+	$(PIP) tox
+	touch $@

@@ -1,0 +1,90 @@
+"""`memory`: is the result the same for strided inputs, and is nothing else written?"""
+
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from ..adapters.supervision import Outcome
+from ..reference.bounds import Expectation
+from ..reference.op import Solves
+from .bench import Bench, Subject
+from .cases import Case, Structure
+from .comparison import compare_values
+from .filling import Random, counting, fill_inputs, general, make_case, small_integers
+from .property import Property, judge_valid_call
+from .values import Values, expected_values
+from .verdicts import Failure, Verdict
+from .views import ARRANGEMENTS, as_viewed, into_buffers, make_view, offsets
+
+
+class Memory(Property):
+    name = "memory"
+    share = 0.6
+    stagings = ("views",)
+
+    def applies(self, subject: Subject) -> bool:
+        strided = subject.target.backend.view_source is not None and subject.target.mode != "vmap"
+        return strided and subject.op.takes_inputs and super().applies(subject)
+
+    def vary(self, subject: Subject, structure: Structure, variant: int) -> Structure:
+        chance, views = random.Random(variant), []
+        for index, shape in enumerate(structure.call.inputs):
+            # Elements that share memory cannot be written, nor be those of a well-posed system.
+            is_system = (
+                isinstance(subject.op.kind, Solves) and index < len(structure.call.inputs) - 1
+            )
+            distinct = is_system or (structure.form.in_place and index == 0)
+            options = [name for name in ARRANGEMENTS if name != "broadcast" or not distinct]
+            arrangement = chance.choice(options) if index else options[variant % len(options)]
+            views.append(make_view(shape.sizes, arrangement, chance))
+        return structure.staged(views=tuple(views))
+
+    def cost(self, subject: Subject, structure: Structure) -> float:
+        return subject.target.traits.cost + 3 + structure.elements / 200
+
+    def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
+        classes = (counting, small_integers, general)
+        return make_case(structure, fill_inputs(rng, subject.op, structure.call, classes))
+
+    def judge(self, bench: Bench, case: Case) -> Verdict:
+        views = case.structure.staging.views
+        case = case.with_arrays(list(map(as_viewed, case.inputs, views)))
+        outcomes = bench.run(case)
+        verdict = judge_valid_call(bench, case, outcomes, lambda: expected_values(bench, case))
+        if stray := _stray_write(bench, case, outcomes):
+            return replace(verdict, compared=max(verdict.compared, 1), failure=stray)
+        if verdict.failure is not None:
+            plain = Values().judge(bench, replace(case, structure=case.structure.staged(views=())))
+            if plain.failure is not None and plain.failure.symptom == verdict.failure.symptom:
+                # Strides are not the cause, and `values` reports it.
+                return Verdict(undecided=case.sets)
+        return verdict
+
+
+def _stray_write(subject: Subject, case: Case, outcomes: list[Outcome]) -> Failure | None:
+    returned = [outcome for outcome in outcomes if outcome.kind == "returned"]
+    if not returned:
+        return None
+    names = subject.op.input_names(len(case.inputs))
+    for position, (stack, view) in enumerate(
+        zip(case.inputs, case.structure.staging.views, strict=True)
+    ):
+        before = into_buffers(stack, view)
+        after = np.stack([outcome.arrays[1 + position] for outcome in returned])
+        own = offsets(stack.shape[1:], view)
+        expected = before.copy()
+        if case.structure.form.in_place and position == 0:
+            expected[:, own] = expected_values(subject, case)[0].values.reshape(stack.shape)
+        # An in-place api's own elements are its result, which is judged as one.
+        judged = after.copy()
+        if case.structure.form.in_place and position == 0:
+            judged[:, own] = expected[: len(after), own]
+        expectation = Expectation(stack.dtype.name, expected)
+        if failure := compare_values(judged, expectation[: len(after)]):
+            message = f"the buffer of {names[position]} {failure.message}"
+            observed = after[failure.index]
+            return Failure(
+                "stray-write", message, failure.index, 1 + position, observed, expectation
+            )
+    return None

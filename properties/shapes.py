@@ -1,0 +1,214 @@
+"""`shapes`: is what the framework infers without running true, and does what it traced then run?
+
+A claim is held against the concrete call whose sizes were hidden. It must be true of every
+filling-in, so it must be true of that one, and the failing call is its own counterexample.
+"""
+
+import random
+from dataclasses import replace
+from typing import Any
+
+from ..adapters.binding import Form
+from ..adapters.supervision import Outcome
+from ..reference import InvalidCall, dtypes
+from ..reference.inference import BITCAST, infer_result
+from ..reference.layouts import reshape_is_bitcast
+from ..reference.shapes import Sparse, Unranked
+from .bench import Bench, Subject
+from .cases import Case, Structure
+from .filling import Random, counting, fill_inputs, general, make_case, small_integers
+from .gradients import Gradients
+from .hiding import as_told, hide, with_layouts
+from .property import FATAL_SYMPTOMS, Property, is_unsupported
+from .rejection import Rejection
+from .values import Values
+from .verdicts import Failure, Verdict, describe_claim, one_line
+
+# Inferring is cheap and running is dear, so most structures only infer.
+_STAGES = ("infer", "infer", "run", "infer", "infer", "infer", "differentiate")
+_TRIES_TO_HIDE = 6
+
+
+class Shapes(Property):
+    name = "shapes"
+    share = 0.8
+    element_types = (*dtypes.ALL, *["float32"] * 16)
+    calls = ("valid", "invalid")
+    stagings = ("told", "inferring", "wrt")
+    most_elements = 400
+
+    def forms(self, subject: Subject) -> list[Form]:
+        traces = subject.target.traits.inference is not None
+        # A composed binding is spelled from the very sizes that would be hidden.
+        return [
+            form
+            for form in subject.binding.forms
+            if (
+                subject.target.mode == "eager" if form.oracle else traces and subject.binding.native
+            )
+        ]
+
+    def vary(self, subject: Subject, structure: Structure, variant: int) -> Structure:
+        chance, inference = random.Random(variant), subject.target.traits.inference
+        inferring = structure.staged(inferring=True)
+        if structure.form.oracle in ("dense", "sparse"):
+            return replace(
+                inferring, call=with_layouts(structure.call, structure.form.oracle, chance)
+            )
+        if structure.form.oracle or inference is None:
+            return inferring
+        if structure.neighbour is not None:
+            broken = subject.site(structure.call).broken
+            for _ in range(_TRIES_TO_HIDE):
+                hidden = inferring.staged(told=hide(structure.call, inference.hides, chance))
+                if _contradiction(subject, hidden) == broken:
+                    return hidden
+            return inferring
+        told, stage = hide(structure.call, inference.hides, chance), _STAGES[variant % len(_STAGES)]
+        if stage == "infer" or not told:
+            # Now and then all is known, which is another path in most frameworks.
+            return inferring.staged(told=() if variant % 10 == 1 else told)
+        differentiable = all(x.dtype in dtypes.INEXACT for x in structure.call.inputs)
+        wrt = range(len(told)) if stage == "differentiate" and differentiable else ()
+        return structure.staged(told=told, wrt=tuple(wrt))
+
+    def cost(self, subject: Subject, structure: Structure) -> float:
+        mode, staging = subject.target.traits, structure.staging
+        if structure.form.oracle in ("dense", "sparse") or mode.inference is None:
+            return 2 * mode.cost + 2
+        if staging.inferring or not staging.told:
+            return mode.inference.cost + 2
+        return 2 * _runner(structure).cost(subject, structure)
+
+    def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
+        if structure.staging.inferring:
+            return Rejection().fill(subject, structure, rng)
+        if structure.staging.wrt:
+            return Gradients().fill(subject, structure, rng)
+        classes = (counting, small_integers, general)
+        return make_case(structure, fill_inputs(rng, subject.op, structure.call, classes))
+
+    def judge(self, bench: Bench, case: Case) -> Verdict:
+        if case.structure.neighbour is not None:
+            return Rejection().judge(bench, case)
+        if case.structure.staging.inferring:
+            return _judge_claim(bench, case)
+        runner = _runner(case.structure)
+        verdict = runner.judge(bench, case)
+        if verdict.failure is None:
+            return verdict
+        known = runner.judge(bench, replace(case, structure=case.structure.staged(told=())))
+        if (
+            known.failure is not None
+            or not known.compared
+            or _declined(bench, verdict.failure.message)
+        ):
+            # Either hiding is not the cause, or the framework says that it cannot know.
+            return Verdict(undecided=case.sets)
+        inferring = Case(case.structure.staged(inferring=True, wrt=()), case.sets, case.inputs)
+        if verdict.failure.symptom == "rejects-valid" and bench.run(inferring)[0].kind == "raised":
+            # It cannot even be traced, which the structures that only infer report.
+            return Verdict(undecided=case.sets)
+        detail = "traced-gradient" if case.structure.staging.wrt else "traced-values"
+        return replace(verdict, failure=replace(verdict.failure, detail=detail))
+
+
+def _runner(structure: Structure) -> Property:
+    return Gradients() if structure.staging.wrt else Values()
+
+
+def _contradiction(subject: Subject, structure: Structure) -> str | None:
+    """The constraint that the sizes which are not hidden break."""
+    try:
+        infer_result(
+            subject.op, as_told(structure.call, structure.staging.told), structure.call.attrs
+        )
+    except InvalidCall as refusal:
+        return refusal.constraint
+    return None
+
+
+def _declined(subject: Subject, message: str) -> bool:
+    inference = subject.target.traits.inference
+    return bool(inference and inference.declines and inference.declines.search(message))
+
+
+def right_claim(subject: Subject, structure: Structure) -> dict[str, Any]:
+    if subject.op.name == BITCAST:
+        return {"bitcast": reshape_is_bitcast(*structure.call.inputs)}
+    result = subject.op.result(structure.call)
+    if structure.form.oracle not in ("dense", "sparse"):
+        return {"dtype": subject.result_dtype(structure), "shape": list(result.sizes)}
+    if isinstance(result.layout, Sparse):
+        return {"shape": list(result.sizes), "layout": result.layout.max_elements}
+    return {
+        "shape": list(result.sizes),
+        "layout": list(result.layout.minor_to_major) if result.layout else [],
+    }
+
+
+def _judge_claim(bench: Bench, case: Case) -> Verdict:
+    outcome, right = bench.run(case)[0], right_claim(bench, case.structure)
+    if outcome.claim is None:
+        return _judge_refusal(bench, case, outcome, right)
+    claim, symptom = outcome.claim, None
+    if not _admits(claim.get("shape"), right.get("shape")):
+        symptom = "wrong-shape"
+    elif any(claim.get(name) != right.get(name) for name in ("layout", "bitcast")):
+        symptom = "wrong-layout"
+    elif claim.get("dtype") != right.get("dtype"):
+        ran = bench.run(_plain(case))[0] if not case.structure.form.oracle else outcome
+        if ran.arrays and ran.arrays[0].dtype.name == claim["dtype"]:
+            # The claim is true of what the framework does, and `values` reports that.
+            return Verdict(undecided=1)
+        symptom = "wrong-dtype"
+    if symptom is not None:
+        message = f"infers {describe_claim(claim)}, not {describe_claim(right)}"
+        return Verdict(compared=1, failure=Failure(symptom, message, claims=(right, claim)))
+    if not case.structure.staging.told:
+        return Verdict(compared=1)
+    structure = case.structure
+    best = infer_result(
+        bench.op, as_told(structure.call, structure.staging.told), structure.call.attrs
+    )
+    if isinstance(best, Unranked):
+        return Verdict(compared=1)
+    # The rank counts as one fact, and so does each size.
+    knowable = [axis for axis, size in enumerate(best.dims) if size is not None]
+    sizes = claim["shape"]
+    inferred = 0 if sizes is None else 1 + sum(sizes[axis] is not None for axis in knowable)
+    return Verdict(compared=1, inferable=1 + len(knowable), inferred=inferred)
+
+
+def _admits(claimed: list[int | None] | None, sizes: list[int] | None) -> bool:
+    if claimed is None or sizes is None:
+        return True
+    return len(claimed) == len(sizes) and all(
+        c in (None, n) for c, n in zip(claimed, sizes, strict=True)
+    )
+
+
+def _plain(case: Case) -> Case:
+    return replace(case, structure=case.structure.staged(told=(), inferring=False))
+
+
+def _judge_refusal(bench: Bench, case: Case, outcome: Outcome, right: dict[str, Any]) -> Verdict:
+    if outcome.kind in FATAL_SYMPTOMS:
+        failure = Failure(
+            FATAL_SYMPTOMS[outcome.kind], one_line(outcome.message), claims=(right, None)
+        )
+        return Verdict(compared=1, failure=failure)
+    if _declined(bench, outcome.message):
+        return Verdict(undecided=1)
+    if case.structure.form.oracle:
+        if outcome.kind == "no-kernel":
+            return Verdict(unsupported=1)
+    elif (ran := bench.run(_plain(case))[0]).kind != "returned":
+        # The call does not run with all its sizes known either, which is for `values` to report.
+        return (
+            Verdict(unsupported=1)
+            if is_unsupported(bench, _plain(case), ran)
+            else Verdict(undecided=1)
+        )
+    message = one_line(f"raises {outcome.message}")
+    return Verdict(compared=1, failure=Failure("rejects-valid", message, claims=(right, None)))

@@ -61,6 +61,12 @@ class Limit:
 
     reason: str
     allows: Callable[[Site], object]
+    # For a limit on nothing but the element type, the types that it allows.
+    types: tuple[str, ...] | None = None
+
+
+def element_types(reason: str, *types: str) -> Limit:
+    return Limit(reason, lambda site: site.broken or site.element_type in types, types)
 
 
 def lenient(reason: str, *constraints: str) -> Limit:

@@ -134,12 +134,12 @@ def _describe(error: BaseException) -> str:
 class _Session:
     def __init__(self, runtime: Runtime, device: str, send: Callable[[bytes], None]) -> None:
         self._runtime, self._device, self._send = runtime, device, send
-        self._source = ""
+        self._loaded: object = None
         self._program = ModuleType("program")
 
     def answer(self, request: dict[str, Any], stacks: list[Raw]) -> None:
         """Reply once for each value set, as it finishes, and stop at the first that raises."""
-        program = self._load(request["source"])
+        program = self._load(request["source"], [(raw.dtype, raw.data.shape[1:]) for raw in stacks])
         if not _exists(program, request["api"]):
             self._send(encode({"missing": f"this release has no {request['api']}"}))
             return
@@ -156,10 +156,11 @@ class _Session:
                 raise Untrustworthy("a compiled mode ran without compiling; is it switched off?")
             self._send(self._reply(returned))
 
-    def _load(self, source: str) -> ModuleType:
-        if source != self._source:
+    def _load(self, source: str, inputs: object) -> ModuleType:
+        """New shapes get a new program, which keeps each case clear of limits on recompiling."""
+        if (source, inputs) != self._loaded:
             self._runtime.forget()
-            self._source, self._program = source, ModuleType("program")
+            self._loaded, self._program = (source, inputs), ModuleType("program")
             sys.modules["program"] = self._program
             vars(self._program)["nullcontext"] = contextlib.nullcontext
             try:

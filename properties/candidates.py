@@ -102,21 +102,19 @@ def _offers(
     subject: Subject, prop: Property, form: Form, pool: Sequence[Entry], dtypes: Sequence[str]
 ) -> Iterator[tuple[Origin, frozenset[str]]]:
     """Every entry in the form's domain, once in each element type."""
-    for lap in range(len(dtypes)):
-        offered = 0
-        for index, entry in enumerate(pool):
+    for limit in form.limits:
+        dtypes = [dtype for dtype in dtypes if limit.types is None or dtype in limit.types]
+    untyped = replace(form, limits=tuple(limit for limit in form.limits if limit.types is None))
+    inside = (
+        entry
+        for entry in pool
+        if entry.elements <= prop.most_elements
+        and not exclusion(untyped, subject.site_of(entry.call, entry.result))
+    )
+    for lap, entries in enumerate(itertools.tee(inside, len(dtypes))):
+        for index, entry in enumerate(entries):
             dtype = dtypes[(index + lap) % len(dtypes)]
-            site = subject.site_of(entry.call, entry.result)
-            if (
-                exclusion(form, replace(site, element_type=dtype))
-                or entry.elements > prop.most_elements
-            ):
-                continue
-            offered += 1
-            traits = entry.traits | {dtype, f"form={form.name}"}
-            yield Origin(entry.picks, dtype, form), traits
-        if not offered:
-            return
+            yield Origin(entry.picks, dtype, form), entry.traits | {dtype, f"form={form.name}"}
 
 
 def _valid(

@@ -9,7 +9,7 @@ import random
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import hypothesis
 from hypothesis import strategies
@@ -40,7 +40,7 @@ class Entry:
     result: Shape
     traits: frozenset[str]
 
-    @property
+    @cached_property
     def elements(self) -> int:
         return sum(math.prod(shape.sizes) for shape in (*self.call.inputs, self.result))
 

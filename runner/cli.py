@@ -51,9 +51,18 @@ _environment = _options(
         help="A Python file that each worker runs before it imports the framework.",
     ),
 )
+
+
+def _seconds(text: str) -> float:
+    # Not click.FloatRange, which lets NaN through.
+    if not float(text) > 0:
+        raise ValueError(f"{text} is not a positive number of seconds")
+    return float(text)
+
+
 _timeout = click.option(
     "--timeout",
-    type=click.FloatRange(0, min_open=True),
+    type=_seconds,
     default=60,
     metavar="SECONDS",
     show_default=True,

@@ -21,8 +21,6 @@ class RunProgress:
     def __enter__(self) -> "RunProgress":
         if self._console.is_terminal:
             self._bar.start()
-        else:
-            self._console.print("starting workers")
         return self
 
     def __exit__(self, *error: object) -> None:

@@ -8,8 +8,11 @@ from ..devices import split_device
 from ..staging import MappedAxes
 from .bindings import BINDINGS
 
-# JAX documents that a comparison or a use of a symbolic size may be beyond it.
-_INCONCLUSIVE = re.compile(r"InconclusiveDimensionOperation|not supported with shape polymorphism")
+# JAX documents that it cannot decide everything about a symbolic size, nor export every kernel.
+_INCONCLUSIVE = re.compile(
+    r"InconclusiveDimensionOperation|not supported with shape polymorphism"
+    r"|Cannot serialize code with custom calls"
+)
 
 
 def _symbols(site: Site) -> dict[str, int]:

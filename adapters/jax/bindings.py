@@ -44,6 +44,11 @@ def _scattered(c: Site) -> str:
     return "\n".join([*lines, "x"])
 
 
+def _broadcasts(c: Site) -> bool:
+    pairs = zip(*(reversed(shape[:-2]) for shape in c.shapes), strict=False)
+    return all(m == n or 1 in (m, n) for m, n in pairs)
+
+
 def _trace(api: str, call: str, *parts: Form | Limit) -> Binding:
     widened = form("plain", call, result_dtype=numpy_sum_type)
     kept = form("dtype", call.removesuffix(")") + ", dtype=x.dtype)")
@@ -122,6 +127,7 @@ _BANDS = [
         _SOLVE + ")",
         form("perturb-singular", _SOLVE + ", perturb_singular=True)"),
         lenient("takes the three diagonals apart", "three-diagonals"),
+        Limit("broadcasts batches", lambda c: c.broken != "batch-dims-match" or not _broadcasts(c)),
     ),
 ]
 

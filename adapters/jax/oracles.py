@@ -2,11 +2,13 @@
 
 import math
 
-from ..binding import Limit, Site, oracle
+from ..binding import Limit, Site, element_types, only, oracle
 from ..conventions import ANY_RESULT_TYPE
 
 _ON_HOST = Limit("reads the buffer in place", lambda c: c.device.startswith("cpu"))
-_FILLED = Limit("an empty array has no offsets to tell by", lambda c: 0 not in c.shapes[0])
+_FILLED = Limit(
+    "an empty array has no elements to tell a layout by", lambda c: 0 not in c.shapes[0]
+)
 
 _HELPERS = """\
 def laid_out(array, major_to_minor):
@@ -70,17 +72,15 @@ _STRIP = "strip_degenerate_dimensions"
 
 ORACLES = [
     oracle(_STRIP, "jax.numpy.squeeze", "dense", _stripped, _ON_HOST, _FILLED),
-    oracle(_STRIP, "jax.experimental.sparse.bcoo_squeeze", "sparse", _sparse),
+    oracle(_STRIP, "jax.experimental.sparse.bcoo_squeeze", "sparse", _sparse, _FILLED),
     oracle("reshape_is_bitcast", "jax.numpy.reshape", "dense", _bitcast, _ON_HOST),
     oracle(
         "dot_general",
         "jaxlib._hlo.hlo_module_from_text",
         "shape",
         _dot,
-        Limit(
-            "is asked about shapes alone",
-            lambda c: c.element_type == "float32" and c.preferred_element_type is None,
-        ),
+        element_types("is asked about shapes alone", "float32"),
+        only("is asked about shapes alone", preferred_element_type=None),
         ANY_RESULT_TYPE,
     ),
 ]

@@ -60,6 +60,7 @@ class TensorFlow(Backend):
     bindings = BINDINGS
     imports = {
         "tf": "import tensorflow as tf",
+        "np": "import numpy as np",
         "xla": "from tensorflow.compiler.tf2xla.python import xla",
         "xla_data_pb2": "from tensorflow.compiler.xla import xla_data_pb2",
     }
@@ -70,6 +71,7 @@ class TensorFlow(Backend):
         r"|No registered '\w+' OpKernel for"
         r"|Value for attr '\w+' of \w+ is not in the list of allowed values"
         r"|has DataType \w+ not in list of allowed values"
+        r"|Expected numeric or variant tensor, got dtype tf.bool"
         r"|Could not satisfy (explicit )?device specification"
         r"|gradient registry has no entry for|No gradient defined for operation"
     )

@@ -8,7 +8,7 @@ from ..binding import Limit, Site, oracle
 def _sparse(c: Site) -> str:
     stripped = [size for size in c.shapes[0] if size != 1]
     return (
-        f"indices = tf.where(tf.ones_like(x, tf.bool))[:{c.layouts[0]}]\n"
+        f"indices = np.argwhere(np.ones(x.shape))[:{c.layouts[0]}]\n"
         f"x = tf.sparse.SparseTensor(indices, tf.reshape(x, [-1])[:{c.layouts[0]}], x.shape)\n"
         f"result = tf.sparse.reshape(x, {stripped})\n"
         'layout = len(result.values) if isinstance(result, tf.sparse.SparseTensor) else "dense"\n'

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from ..binding import Binding, Form, Limit, Site, bind, form, lenient, only, ranks
+from ..binding import Binding, Form, Limit, Site, bind, element_types, form, lenient, only, ranks
 from ..conventions import (
     ANY_RESULT_TYPE,
     COUNTED_AXES,
@@ -32,10 +32,7 @@ def _flagged(call: str, flags: Mapping[str, tuple[str, ...]]) -> list[Form]:
 
 _TRANSPOSE = {"transpose": ("transpose_a", "transpose_b")}
 _RAW_ADJOINT = {"adjoint": ("adj_x", "adj_y")}
-_SPARSE_TYPES = Limit(
-    "the sparsity hint is for float32 and bfloat16 matrices",
-    lambda c: c.ranks == (2, 2) and c.element_type in ("float32", "bfloat16"),
-)
+_SPARSE_TYPES = element_types("has a sparse kernel for two types", "float32", "bfloat16")
 _MIXES_TYPES = lenient("takes a type for each input", "element-types-match")
 
 
@@ -48,12 +45,14 @@ def _matmul(api: str) -> Binding:
             "sparse-hint",
             f"{api}(a, b, a_is_sparse=True, b_is_sparse=True)",
             _SPARSE_TYPES,
+            ranks(2, 2),
+            _MIXES_TYPES,
             skips_zeros=True,
         ),
         form(
             "output-type",
             f"{api}(a, b, output_type=tf.int32)",
-            Limit("widens 8-bit integers", lambda c: c.element_type in ("int8", "uint8")),
+            element_types("widens 8-bit integers", "int8", "uint8"),
             _MIXES_TYPES,
             result_dtype=lambda dtype: "int32",
         ),

@@ -1,6 +1,6 @@
 """TensorFlow's apis for tridiagonal matrices, in each of their formats."""
 
-from ..binding import VALID, Form, Limit, Site, bind, form, lenient
+from ..binding import VALID, Form, Limit, Site, bind, element_types, form, lenient
 
 _ROWS = "superdiag[..., 0, :], maindiag[..., 0, :], subdiag[..., 0, :]"
 _COMPACT = "tf.concat([superdiag, maindiag, subdiag], -2)"
@@ -8,15 +8,20 @@ _COMPACT = "tf.concat([superdiag, maindiag, subdiag], -2)"
 _MATRIX = 'matrix = tf.linalg.diag({}, k=(-1, 1), padding_value=7, align="LEFT_RIGHT")\n'
 _UNSTACKED = "above, main, below = tf.unstack(diagonals, 3, -2)\n"
 
-_TYPES = Limit(
-    "takes float32, float64, complex64 and complex128",
-    lambda c: c.broken or c.element_type in ("float32", "float64", "complex64", "complex128"),
+_TYPES = element_types(
+    "takes single and double precision", "float32", "float64", "complex64", "complex128"
+)
+_SIZES_KNOWN = Limit(
+    "builds its matrix with tf.linalg.diag, which needs known sizes", lambda c: not c.staging.told
 )
 _REPACKED = lenient("packs the diagonals anew", "diagonal-is-one-row", "three-diagonals")
 _RHS_IS_MATRIX = Limit(
     "reads an rhs of one rank less as a vector", lambda c: c.ranks[1] != c.rank - 1
 )
-_ONE_COLUMN = Limit("passes rhs as a vector", lambda c: c.shapes[1][-1:] == (1,))
+_ONE_COLUMN = Limit(
+    "passes rhs as a vector, which is read as one only when the ranks are known",
+    lambda c: c.shapes[1][-1:] == (1,) and None not in c.staging.told,
+)
 _PIVOTS = Limit("cannot pivot under XLA", lambda c: c.mode != "xla")
 _DOMINANT = Limit("without pivoting, needs a dominant diagonal", lambda c: c.recipe == "dominant")
 _PIVOTS_IF_NEEDED = Limit(_PIVOTS.reason, lambda c: _PIVOTS.allows(c) or _DOMINANT.allows(c))
@@ -51,7 +56,9 @@ BINDINGS = [
         _MATMUL,
         form("sequence", f'{_MATMUL}(({_ROWS}), rhs, "sequence")'),
         form("compact", f"{_MATMUL}({_COMPACT}, rhs)"),
-        form("matrix", _MATRIX.format(_COMPACT) + f'{_MATMUL}(matrix, rhs, "matrix")'),
+        form(
+            "matrix", _MATRIX.format(_COMPACT) + f'{_MATMUL}(matrix, rhs, "matrix")', _SIZES_KNOWN
+        ),
         _REPACKED,
         _TYPES,
     ),
@@ -86,7 +93,9 @@ BINDINGS = [
             + '((above[..., :-1], main, below[..., 1:]), rhs, "sequence"<pivoting>)',
         ),
         _solve(
-            "matrix", _MATRIX.format("diagonals") + _SOLVE + '(matrix, rhs, "matrix"<pivoting>)'
+            "matrix",
+            _MATRIX.format("diagonals") + _SOLVE + '(matrix, rhs, "matrix"<pivoting>)',
+            _SIZES_KNOWN,
         ),
         _solve("vector", _SOLVE + "(diagonals, rhs[..., 0]<pivoting>)[..., None]", _ONE_COLUMN),
         _solve(

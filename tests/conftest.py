@@ -1,0 +1,61 @@
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+OPCONFORM = str(Path(sys.executable).with_name("opconform"))
+
+
+@dataclass
+class Run:
+    status: int
+    stdout: str
+    stderr: str
+    folder: Path
+
+    @property
+    def report(self):
+        return json.loads((self.folder / "opconform-out" / "report.json").read_text())
+
+    @property
+    def keys(self):
+        return {finding["key"] for finding in self.report["findings"]}
+
+    def finding(self, key):
+        (found,) = [finding for finding in self.report["findings"] if finding["key"] == key]
+        return found
+
+    def path(self, key, kind):
+        return self.folder / "opconform-out" / self.finding(key)[kind]
+
+    def repro(self, key):
+        script = self.path(key, "repro")
+        return subprocess.run(
+            [sys.executable, script], capture_output=True, text=True, cwd=self.folder
+        )
+
+
+@pytest.fixture(scope="session")
+def command():
+    return OPCONFORM
+
+
+@pytest.fixture(scope="session")
+def opconform(tmp_path_factory):
+    """Runs the installed command in a new folder. Text is split at spaces, and paths are not."""
+
+    def run(*arguments, preload=None, env=None):
+        folder = tmp_path_factory.mktemp("run é")
+        words = [w for a in arguments for w in (a.split(" ") if isinstance(a, str) else [a])]
+        if preload is not None:
+            (folder / "plant.py").write_text(preload)
+            words += ["--preload", "plant.py"]
+        done = subprocess.run(
+            [OPCONFORM, *words], capture_output=True, text=True, cwd=folder, env=env
+        )
+        return Run(done.returncode, done.stdout, done.stderr, folder)
+
+    return run

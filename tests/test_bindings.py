@@ -1,0 +1,77 @@
+"""Every form of every binding really runs in its framework, and every mode runs every property."""
+
+import ast
+import itertools
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from opconform.adapters.supervision import Supervisor
+from opconform.adapters.targets import BACKENDS, Target
+from opconform.properties.bench import Bench, Subject
+from opconform.properties.candidates import candidates
+from opconform.properties.pools import pool
+from opconform.properties.registry import PROPERTIES
+from opconform.reference.op import OPS
+from opconform.runner.profiles import PROFILES
+
+TARGETS = [Target(name, mode) for name, backend in BACKENDS.items() for mode in backend.modes]
+
+
+def first_structures(subject, prop, count):
+    offered = candidates(subject, prop, pool(subject.op, PROFILES["quick"].pool_size), 1000)
+    return (candidate.structure for candidate in itertools.islice(offered, count))
+
+
+def passes(bench, prop, structure):
+    verdict = prop.judge(bench, prop.fill(bench, structure, np.random.default_rng(0)))
+    return verdict.compared > 0 and verdict.failure is None
+
+
+@pytest.mark.parametrize("framework", BACKENDS)
+def test_each_op_has_a_binding(framework):
+    bound = [(binding.op, binding.api) for binding in BACKENDS[framework].bindings]
+    assert {op for op, _ in bound} >= set(OPS)
+    assert len(set(bound)) == len(bound)
+
+
+@pytest.mark.parametrize("framework", BACKENDS)
+def test_each_form_agrees_with_the_reference_on_some_call(framework):
+    never_right = []
+    with closing(Supervisor(60)) as supervisor:
+        for binding in BACKENDS[framework].bindings:
+            for form in binding.forms:
+                alone = type(binding)(binding.op, binding.api, (form,))
+                bench = Bench(alone, Target(framework), supervisor)
+                prop = PROPERTIES["shapes" if form.oracle else "values"]
+                valid = (s for s in first_structures(bench, prop, 20) if s.neighbour is None)
+                if not any(passes(bench, prop, structure) for structure in valid):
+                    never_right.append((binding.api, form.name))
+    assert never_right == []
+
+
+@pytest.mark.parametrize("target", TARGETS, ids=str)
+def test_each_mode_passes_each_property_on_a_matrix_product(target):
+    (binding,) = [b for b in target.backend.bindings if b.api.endswith("linalg.matmul")]
+    with closing(Supervisor(120)) as supervisor:
+        bench = Bench(binding, target, supervisor)
+        properties = [prop for prop in PROPERTIES.values() if prop.applies(bench)]
+        assert len(properties) >= 3
+        for prop in properties:
+            assert passes(bench, prop, next(first_structures(bench, prop, 1))), prop.name
+
+
+@pytest.mark.parametrize(
+    "target", [t for t in TARGETS if t.mode in ("eager", "jit", "vmap")], ids=str
+)
+def test_each_program_is_python(target):
+    """A program that did not load would end the run, and invalid calls are the likeliest cause."""
+    programs = 0
+    for binding, prop in itertools.product(target.backend.bindings, PROPERTIES.values()):
+        subject = Subject(binding, target)
+        if prop.applies(subject):
+            for structure in first_structures(subject, prop, 6):
+                program = subject.program(structure)
+                programs += bool(ast.parse(f"{program.imports}\n{program.body}").body)
+    assert programs > 300

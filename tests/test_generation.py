@@ -1,0 +1,84 @@
+import random
+
+import numpy as np
+import pytest
+
+from opconform.adapters.targets import BACKENDS, Target
+from opconform.properties.bench import Subject
+from opconform.properties.candidates import candidates
+from opconform.properties.edits import invalid_neighbours
+from opconform.properties.pools import enumerate_picks, pool
+from opconform.properties.registry import PROPERTIES
+from opconform.properties.views import ARRANGEMENTS, make_view, offsets
+from opconform.reference import dtypes
+from opconform.reference.op import OPS, call
+from opconform.runner.profiles import PROFILES
+
+QUICK = PROFILES["quick"]
+
+
+def test_the_enumerator_visits_each_leaf_once():
+    def sample(draw):
+        count = draw.choice("count", (0, 1, 2))
+        return tuple(draw.choice("item", "abc") for _ in range(count))
+
+    leaves = list(enumerate_picks(sample, random.Random(0)))
+    # Every draw first picks, among four, whether it may be empty.
+    assert len(leaves) == 4 * (1 + 3 + 9)
+    assert len(set(leaves)) == 1 + 3 + 9
+
+
+def test_a_pool_reaches_the_boundaries():
+    calls = [entry.call for entry in pool(OPS["tril"], QUICK.pool_size)]
+    assert {c.inputs[0].rank - 2 for c in calls} == {0, 1, 2, 3}
+    matrices = [(*c.inputs[0].sizes[-2:], c.attrs["k"]) for c in calls]
+    assert {(np.sign(m - n), min(m, n, 2)) for m, n, _ in matrices} == {
+        (slant, least) for slant in (-1, 0, 1) for least in (0, 1, 2)
+    }
+    assert {k - n for _, n, k in matrices if n > 2} >= {-1, 0, 1}
+    assert {k + m for m, _, k in matrices if m > 2} >= {-1, 0, 1}
+    assert {k for _, _, k in matrices} >= {2**31 - 1, -(2**31), 2**63 - 1, -(2**63)}
+    assert max(max(m, n) for m, n, _ in matrices) > 60
+
+
+def test_the_first_structures_cover_every_type_and_form():
+    (binding,) = [b for b in BACKENDS["tensorflow"].bindings if b.api == "tf.linalg.set_diag"]
+    subject = Subject(binding, Target("tensorflow"))
+    offered = candidates(subject, PROPERTIES["values"], pool(subject.op, QUICK.pool_size), 1000)
+    structures = [next(offered).structure for _ in range(60)]
+    assert {s.call.inputs[0].dtype for s in structures} == set(dtypes.ALL)
+    assert {s.form for s in structures} == set(binding.forms)
+
+
+def test_invalid_calls_include_the_sly_ones():
+    op = OPS["matrix_set_diag"]
+    edits = invalid_neighbours(op, op.complete(call("float32", (2, 3, 4), (2, 3))))
+    broken = {e.call.inputs[1].sizes: e.constraint for e in edits if e.place == "inputs[1]"}
+    for sizes in (2, 1), (2, 0), (2, 4):
+        assert broken[sizes] == "diagonal-length-matches"
+    for sizes in (1, 3), (3, 2), (6,):
+        assert broken[sizes] == "batch-dims-match"
+
+    op = OPS["squeeze"]
+    edits = invalid_neighbours(op, op.complete(call("float32", (1, 3), axes=(0,))))
+    assert {e.call.attrs["axes"] for e in edits} >= {(2,), (-3,), (0, 0), (1,)}
+
+
+@pytest.mark.parametrize("arrangement", ARRANGEMENTS)
+def test_a_view_stays_inside_its_guards_and_only_a_broadcast_overlaps(arrangement):
+    chance = random.Random(0)
+    for sizes in [(), (3,), (2, 0), (4, 1), (2, 3), (2, 3, 4)] * 20:
+        view = make_view(sizes, arrangement, chance)
+        places = offsets(sizes, view)
+        assert places.max(initial=0) < view.length - 1
+        assert arrangement == "broadcast" or len(np.unique(places)) == places.size
+
+
+def test_a_profile_spends_more_on_a_narrow_selection():
+    work = [
+        (Subject(b, Target("jax")), PROPERTIES["values"]) for b in BACKENDS["jax"].bindings[:40]
+    ]
+    whole, alone = QUICK.plan(work * 10, 0), QUICK.plan(work[:1], 0)
+    assert sum(unit.budget for unit in whole) <= QUICK.seconds * 1000.01
+    assert alone[0].budget == pytest.approx(QUICK.seconds_per_api * 1000)
+    assert alone[0].budget > 5 * whole[0].budget

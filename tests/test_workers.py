@@ -1,0 +1,196 @@
+"""Workers that crash, hang, lie about their device or mode, or are interrupted."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import sysconfig
+import time
+import venv
+from pathlib import Path
+
+import psutil
+import pytest
+
+TRIL = "check --target torch:eager --api torch.tril --property values"
+KEY = "tril/torch.tril/values/"
+
+
+def on_tall_input(action):
+    return f"""
+import os, time, torch
+tril = torch.tril
+def planted(x, k, **out):
+    if x.shape[-2] > x.shape[-1] > 0:
+        {action}
+    return tril(x, k, **out)
+torch.tril = planted
+"""
+
+
+def test_a_crash_is_a_finding_about_one_case_and_the_run_goes_on(opconform):
+    preload = on_tall_input("os.kill(os.getpid(), 11)") + "torch.triu = tril\n"
+    run = opconform(f"{TRIL} --api torch.triu --jobs 1", preload=preload)
+    assert run.status == 1
+    assert run.report["complete"]
+    assert run.keys == {KEY + "crash", "triu/torch.triu/values/wrong-values"}
+    crash = run.finding(KEY + "crash")
+    assert "SIGSEGV" in crash["message"]
+    assert (crash["failed_runs"], crash["runs"], crash["flaky"]) == (5, 5, False)
+    assert min(result["structures"] for result in run.report["results"]) > 50
+    assert run.repro(KEY + "crash").returncode == -signal.SIGSEGV
+
+
+def test_a_crash_in_only_some_workers_is_marked_flaky(opconform):
+    preload = on_tall_input("deadly and os.abort()")
+    preload += (
+        'with open("starts", "a") as log:\n    deadly = log.tell() % 2 == 0\n    log.write(".")\n'
+    )
+    run = opconform(TRIL, preload=preload)
+    crash = run.finding(KEY + "crash")
+    assert crash["flaky"]
+    assert crash["failed_runs"] in (2, 3)
+    assert f"{crash['failed_runs']} of 5 runs" in " ".join(run.stdout.split())
+
+
+def test_a_hang_is_a_finding(opconform):
+    run = opconform(f"{TRIL} --timeout 1", preload=on_tall_input("time.sleep(600)"))
+    assert run.keys == {KEY + "timeout"}
+    assert run.report["results"][0]["structures"] > 50
+
+
+def test_a_kernel_that_prints_does_not_disturb_the_wire(opconform):
+    run = opconform(
+        TRIL, preload=on_tall_input("os.write(1, b'\\xff' * 5000); os.write(2, b'noise')")
+    )
+    assert run.status == 0
+    assert "noise" not in run.stdout + run.stderr
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupt_leaves_an_incomplete_report_and_no_worker(command, tmp_path, how):
+    (tmp_path / "plant.py").write_text(on_tall_input("open('hanging', 'w'); time.sleep(600)"))
+    words = [command, *f"{TRIL} --preload plant.py".split()]
+    with subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
+        while not (tmp_path / "hanging").exists():
+            assert process.poll() is None
+            time.sleep(0.1)
+        workers = psutil.Process(process.pid).children(recursive=True)
+        process.send_signal(how)
+        stderr = process.communicate(timeout=30)[1]
+    assert process.returncode == (-how if how == signal.SIGKILL else 130)
+    assert "Traceback" not in stderr
+    assert json.loads((tmp_path / "opconform-out/report.json").read_text())["complete"] is False
+    assert workers
+    assert [p for p in psutil.wait_procs(workers, 5)[1] if p.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.parametrize(
+    ("target", "preload"),
+    [
+        ("torch:aot", "import os; os.environ['TORCHDYNAMO_DISABLE'] = '1'"),
+        ("jax:jit", "import jax; jax.config.update('jax_disable_jit', True)"),
+        ("tensorflow:xla", "import tensorflow as tf; tf.config.run_functions_eagerly(True)"),
+    ],
+)
+def test_a_compiled_mode_that_does_not_compile_is_not_trusted(opconform, target, preload):
+    run = opconform(f"check --target {target} --op tril", preload=preload)
+    assert run.status == 3
+    assert "without compiling" in run.stderr
+
+
+TWO_JAX_DEVICES = "import jax; jax.config.update('jax_num_cpu_devices', 2)\n"
+TWO_TENSORFLOW_DEVICES = """
+import tensorflow as tf
+(cpu,) = tf.config.list_physical_devices("CPU")
+tf.config.set_logical_device_configuration(cpu, [tf.config.LogicalDeviceConfiguration()] * 2)
+"""
+JAX_STRAYS = """
+tril = jax.numpy.tril
+jax.numpy.tril = lambda x, k: jax.device_put(tril(x, k), jax.devices()[0])
+"""
+TENSORFLOW_STRAYS = """
+tril = tf.experimental.numpy.tril
+def strays(x, k):
+    with tf.device("CPU:0"):
+        return tril(x, k)
+tf.experimental.numpy.tril = strays
+"""
+
+
+@pytest.mark.parametrize(
+    ("framework", "preload"),
+    [
+        ("jax", TWO_JAX_DEVICES + JAX_STRAYS),
+        ("tensorflow", TWO_TENSORFLOW_DEVICES + TENSORFLOW_STRAYS),
+    ],
+    ids=["jax", "tensorflow"],
+)
+def test_a_result_must_come_from_the_requested_device(opconform, framework, preload):
+    selection = f"--target {framework}:eager@cpu:1 --op tril --op triu --property values"
+    run = opconform(f"check {selection}", preload=preload)
+    strays = [f for f in run.report["findings"] if f["symptom"] == "wrong-device"]
+    assert [(f["op"], f["target"]["device"]) for f in strays] == [("tril", "cpu:1")]
+    assert run.repro(strays[0]["key"]).returncode == 1
+    (run.folder / "plant.py").write_text(
+        preload.replace(JAX_STRAYS, "").replace(TENSORFLOW_STRAYS, "")
+    )
+    assert run.repro(strays[0]["key"]).returncode == 0
+
+
+def test_a_missing_device_exits_3_and_says_how_to_get_it(opconform):
+    run = opconform("check --target jax@gpu:7 --op tril")
+    assert run.status == 3
+    assert "no device gpu:7" in run.stderr
+    assert "jax[cuda" in run.stderr
+
+
+@pytest.fixture
+def jax_only(tmp_path):
+    """Another environment, which has JAX and NumPy but not opconform."""
+    venv.create(tmp_path / "other env", symlinks=True)
+    packages = next((tmp_path / "other env").glob("lib/*/site-packages"))
+    for source in Path(sysconfig.get_path("purelib")).iterdir():
+        if source.name.startswith(("numpy", "jax", "scipy", "ml_dtypes", "opt_einsum")):
+            (packages / source.name).symlink_to(source)
+    return tmp_path / "other env/bin/python"
+
+
+def test_workers_run_in_another_environment_with_one_framework(opconform, jax_only):
+    assert subprocess.run([jax_only, "-c", "import opconform"], capture_output=True).returncode == 1
+    run = opconform("check --op fill_diagonal --property values --python", jax_only)
+    assert run.status == 0, run.stderr
+    assert {result["target"]["framework"] for result in run.report["results"]} == {"jax"}
+
+    missing = opconform("check --target torch --python", jax_only)
+    assert missing.status == 3
+    assert "pip install torch" in missing.stderr
+    assert "not installed" in opconform("doctor --python", jax_only).stdout
+
+
+def test_an_api_that_a_release_lacks_is_unsupported(opconform):
+    run = opconform(f"{TRIL} --api torch.triu", preload="import torch; del torch.triu")
+    counts = {r["api"]: (r["compared"] > 0, r["unsupported"] > 0) for r in run.report["results"]}
+    assert run.status == 0
+    assert counts["torch.triu"] == (False, True)
+
+
+def test_the_same_seed_gives_the_same_report(opconform):
+    def report(seed, hashing):
+        selection = f"--target torch:eager --api torch.einsum --property values --seed {seed}"
+        run = opconform(f"check {selection}", env={**os.environ, "PYTHONHASHSEED": hashing})
+        return {**run.report, "seconds": 0}
+
+    assert report(7, "1") == report(7, "2")
+
+
+def test_help_imports_no_framework():
+    probe = """
+import sys
+from opconform.runner.cli import commands
+for words in ["--help"], ["check", "--help"], ["list"]:
+    commands.main(words, standalone_mode=False)
+sys.exit(bool({"jax", "tensorflow", "torch"} & set(sys.modules)))
+"""
+    assert subprocess.run([sys.executable, "-c", probe], capture_output=True).returncode == 0

@@ -32,6 +32,9 @@ STARTUP_SECONDS = 300
 RECYCLE_GROWTH = 400 * 2**20
 RUNAWAY_GROWTH = 2 * 2**30
 
+# Threads that spin between tiny calls would take the cores from the other workers.
+_IDLE_THREADS_SLEEP = {"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_THREAD_TIMEOUT": "4"}
+
 # Loads this one package and no other: PYTHONPATH would also replace the environment's NumPy.
 _BOOTSTRAP = """\
 import importlib.util, sys
@@ -170,7 +173,7 @@ class Supervisor:
                 stdin=subprocess.DEVNULL,
                 stdout=self._log,
                 stderr=self._log,
-                env={**target.backend.environment, **os.environ},
+                env={**_IDLE_THREADS_SLEEP, **target.backend.environment, **os.environ},
                 start_new_session=True,
             )
         self._home = target.home

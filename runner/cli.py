@@ -236,8 +236,9 @@ def _run() -> int:
 
 
 def main() -> None:
-    # CI servers cancel a job with SIGTERM, which deserves the same care as Ctrl-C.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # CI servers cancel a job with SIGTERM, and a shell starts background jobs deaf to SIGINT.
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, signal.default_int_handler)
     with tempfile.TemporaryDirectory() as scratch:
         # Hypothesis would otherwise leave a cache in the user's working folder.
         os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", scratch)

@@ -85,14 +85,15 @@ def test_a_finding_is_shrunk_to_the_smallest_call_that_fails(opconform, key, mos
 def test_a_correct_rewrite_raises_no_alarm(opconform):
     preload = """
 import torch
-mm = torch.mm
-torch.mm = lambda a, b, **out: mm(a.flip(1), b.flip(0), **out) if a.is_floating_point() else mm(a, b, **out)
+bmm = torch.bmm
+def backwards(a, b, **out):
+    return bmm(a.flip(2), b.flip(1), **out) if a.is_floating_point() else bmm(a, b, **out)
+torch.bmm = backwards
 """
-    run = opconform("check --target torch:eager --api torch.mm", preload=preload)
+    run = opconform("check --target torch:eager --api torch.bmm", preload=preload)
     assert run.status == 0, run.stdout
-    assert {r["property"] for r in run.report["results"] if r["compared"] > 50} == {
-        *("values", "gradients", "rejection", "shapes", "memory")
-    }
+    compared = {r["property"] for r in run.report["results"] if r["compared"] > 50}
+    assert compared == {"values", "gradients", "rejection", "shapes", "memory"}
 
 
 def test_a_binding_that_refuses_everything_earns_no_rejections(opconform):

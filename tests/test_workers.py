@@ -78,7 +78,10 @@ def test_an_interrupt_leaves_an_incomplete_report_and_no_worker(command, tmp_pat
             time.sleep(0.1)
         workers = psutil.Process(process.pid).children(recursive=True)
         process.send_signal(how)
-        stderr = process.communicate(timeout=30)[1]
+        try:
+            stderr = process.communicate(timeout=30)[1]
+        finally:
+            process.kill()
     assert process.returncode == (-how if how == signal.SIGKILL else 130)
     assert "Traceback" not in stderr
     assert json.loads((tmp_path / "opconform-out/report.json").read_text())["complete"] is False

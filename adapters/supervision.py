@@ -1,6 +1,7 @@
 """Starts workers, runs programs in them, and turns their deaths and silences into outcomes."""
 
 import contextlib
+import importlib
 import json
 import os
 import re
@@ -14,7 +15,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-import ml_dtypes  # noqa: F401  (it teaches NumPy the name "bfloat16")
 import numpy as np
 import numpy.typing as npt
 import psutil
@@ -308,5 +308,8 @@ def _outcome(target: Target, header: dict[str, Any], raws: list[wire.Raw]) -> Ou
         return Outcome("no-kernel" if lacks_kernel else "raised", header["raised"])
     if "claim" in header:
         return Outcome("returned", claim=header["claim"])
+    if any(raw.dtype == "bfloat16" for raw in raws):
+        # It teaches NumPy the name, and takes seconds to import.
+        importlib.import_module("ml_dtypes")
     arrays = tuple(raw.data.view(raw.dtype) for raw in raws)
     return Outcome("returned", "", arrays, tuple(header["devices"]))

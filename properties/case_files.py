@@ -258,7 +258,7 @@ def _from_operand(operand: _Operand, sets: int) -> Array:
     values = [_from_number(value) for row in operand.values for value in row]
     for value in values:
         _require(dtypes.holds(operand.dtype, value), f"{operand.dtype} cannot hold {value}")
-    return np.array(values, operand.dtype).reshape(sets, *operand.shape)
+    return np.array(values, dtypes.numpy_type(operand.dtype)).reshape(sets, *operand.shape)
 
 
 def _from_file(stored: _File) -> StoredCase:

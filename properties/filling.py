@@ -89,7 +89,7 @@ def _is_signed(dtype: str) -> bool:
 def fill_stack(rng: Random, shape: Shape, classes: Sequence[ValueClass], position: int) -> Array:
     """One array of this shape for each class."""
     count = math.prod(shape.sizes)
-    stack = np.empty((len(classes), count), shape.dtype)
+    stack = np.empty((len(classes), count), dtypes.numpy_type(shape.dtype))
     for row, fill in zip(stack, classes, strict=True):
         if shape.dtype in dtypes.COMPLEX:
             row.real = fill(rng, count, shape.dtype, position)

@@ -1,9 +1,9 @@
 """Element types, by their NumPy names, and the facts about them that rules and bounds need."""
 
+import importlib
 from functools import cache
 from typing import Any, NamedTuple
 
-import ml_dtypes
 import numpy as np
 import numpy.typing as npt
 
@@ -51,7 +51,9 @@ class FloatFormat(NamedTuple):
 @cache
 def float_format(dtype: str) -> FloatFormat:
     """The format of a floating type, or of one component of a complex type."""
-    info = ml_dtypes.finfo(np.dtype(dtype))  # type: ignore[no-untyped-call]
+    if dtype == "bfloat16":
+        return FloatFormat(8, 2.0**-126, (2 - 2.0**-7) * 2.0**127)
+    info = np.finfo(dtype)
     return FloatFormat(int(info.nmant) + 1, float(info.smallest_normal), float(info.max))
 
 
@@ -64,7 +66,14 @@ def integer_range(dtype: str) -> tuple[int, int]:
 
 
 def width(dtype: str) -> int:
-    return np.dtype(dtype).itemsize
+    return 2 if dtype == "bfloat16" else np.dtype(dtype).itemsize
+
+
+def numpy_type(dtype: str) -> np.dtype[Any]:
+    if dtype == "bfloat16":
+        # It teaches NumPy the name. Importing it takes seconds, which shape rules can do without.
+        importlib.import_module("ml_dtypes")
+    return np.dtype(dtype)
 
 
 def widen(x: Array, result: str) -> Array:
@@ -85,7 +94,7 @@ def round_to(x: Array, dtype: str) -> Array:
             x = x.astype(np.float64)
             quantum = np.maximum(np.frexp(x)[1], -125) - 8
             x = np.ldexp(np.rint(np.ldexp(x, -quantum)), quantum)
-        return np.asarray(x).astype(dtype)
+        return np.asarray(x).astype(numpy_type(dtype))
 
 
 def holds(dtype: str, value: Scalar) -> bool:

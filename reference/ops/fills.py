@@ -142,7 +142,7 @@ def eye(
     [[0, 1, 0], [0, 0, 1]]
     """
     num_cols = num_rows if num_cols is None else num_cols
-    result = np.zeros((*batch_shape, num_rows, num_cols), dtype)
+    result = np.zeros((*batch_shape, num_rows, num_cols), dtypes.numpy_type(dtype))
     rows, cols = diagonal_indices(num_rows, num_cols, k)
     result[..., rows, cols] = 1
     return result

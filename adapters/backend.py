@@ -58,8 +58,6 @@ class Backend(ABC):
     bindings: ClassVar[Sequence[Binding]]
     # The statement that binds each name a program may use. The first is always written.
     imports: ClassVar[Mapping[str, str]]
-    # The prefix of an element type, as in "tf.float32".
-    type_prefix: ClassVar[str]
     # The few messages that say "no kernel or derivative at all for this type or op".
     no_kernel: ClassVar[re.Pattern[str]]
     environment: ClassVar[Mapping[str, str]] = {}
@@ -82,6 +80,9 @@ class Backend(ABC):
     def setup(self, site: Site, body: str) -> list[str]:
         """Statements that follow the imports."""
 
+    @abstractmethod
+    def type_source(self, dtype: str) -> str: ...
+
     def placement(self, device: str) -> str | None:
         return None
 
@@ -102,7 +103,7 @@ class Backend(ABC):
         fields = {name: literal(value) for name, value in site.attrs.items()}
         for name in "dtype", "preferred_element_type":
             if site.attrs.get(name):
-                fields[name] = self.type_prefix + site.attrs[name]
+                fields[name] = self.type_source(site.attrs[name])
         template = form.code if isinstance(form.code, str) else form.code(site)
         return template.format(inputs=site.inputs, **fields)
 

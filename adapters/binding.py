@@ -63,6 +63,15 @@ class Limit:
     allows: Callable[[Site], object]
     # For a limit on nothing but the element type, the types that it allows.
     types: tuple[str, ...] | None = None
+    # Where the api must refuse what the op allows, the name of that further constraint.
+    constraint: str | None = None
+
+
+def refuses(limit: Limit, constraint: str) -> Limit:
+    """The api documents that a call past this limit is an error, so `rejection` tries some."""
+    return Limit(
+        limit.reason, lambda site: site.broken or limit.allows(site), constraint=constraint
+    )
 
 
 def element_types(reason: str, *types: str) -> Limit:
@@ -83,6 +92,10 @@ def ranks(*wanted: int) -> Limit:
     """The api, or this meaning of it, is for inputs of exactly these ranks."""
     reason = f"takes rank {' and '.join(map(str, wanted))}"
     return Limit(reason, lambda site: site.ranks == wanted)
+
+
+def only_ranks(*wanted: int) -> Limit:
+    return refuses(ranks(*wanted), "input-ranks")
 
 
 VALID = Limit("is spelled from the sizes of a valid call", lambda site: site.broken is None)
@@ -121,6 +134,11 @@ class Binding:
     @property
     def native(self) -> bool:
         return not self.api.startswith("composed.")
+
+    def refusing(self, site: Site) -> Limit | None:
+        """The limit by which the api must refuse a call that the op allows."""
+        limits = self.forms[0].limits
+        return next((x for x in limits if x.constraint and not x.allows(site)), None)
 
 
 def bind(op: str, api: str, *parts: Code | Form | Limit, **options: Any) -> Binding:

@@ -1,6 +1,6 @@
 """Limits and spellings that the bindings of several frameworks share."""
 
-from .binding import Limit, Site, lenient, only, ranks
+from .binding import Limit, Site, lenient, only, ranks, refuses
 
 MAIN_DIAGONAL = only("has no offset", offset=0)
 LAST_AXES = only("works on the last two axes", axis1=-2, axis2=-1)
@@ -15,8 +15,9 @@ BAND_UNALIGNED = lenient("has no alignment", "alignment-is-known")
 MATRICES = Limit("takes matrices, not vectors", lambda c: min(c.ranks) >= 2)
 MATRIX_AND_VECTOR = Limit("takes a matrix and a vector", lambda c: c.rank >= 2 and c.ranks[1] == 1)
 VECTORS = ranks(1, 1)
-NO_BROADCAST = Limit(
-    "does not broadcast batches", lambda c: c.broken or c.shapes[0][:-2] == c.shapes[1][:-2]
+NO_BROADCAST = refuses(
+    Limit("does not broadcast batches", lambda c: c.shapes[0][:-2] == c.shapes[1][:-2]),
+    "batch-dims-match",
 )
 PROMOTES = lenient("promotes its inputs to a common type", "element-types-match")
 CASTS_VALUE = lenient("casts the value to the element type", "value-fits-type")

@@ -27,6 +27,7 @@ from .targets import Target
 
 Array = npt.NDArray[Any]
 
+DEFAULT_TIMEOUT = 60
 STARTUP_SECONDS = 300
 # Growth since start-up, in bytes. TensorFlow frees nothing that it compiles.
 RECYCLE_GROWTH = 400 * 2**20
@@ -34,6 +35,10 @@ RUNAWAY_GROWTH = 2 * 2**30
 
 # Threads that spin between tiny calls would take the cores from the other workers.
 _IDLE_THREADS_SLEEP = {"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_THREAD_TIMEOUT": "4"}
+
+_OTHER_RELEASE = re.compile(
+    r"^AttributeError: module '[\w.]+' has no attribute|^TypeError: .*unexpected keyword argument"
+)
 
 # Loads this one package and no other: PYTHONPATH would also replace the environment's NumPy.
 _BOOTSTRAP = """\
@@ -61,6 +66,7 @@ class Stopped(Exception):
 class Outcome:
     kind: Literal["returned", "raised", "no-kernel", "crashed", "timed-out"]
     message: str = ""
+    # Empty when a result is no tensor on the right device. The message then says what it is.
     arrays: tuple[Array, ...] = ()
     devices: tuple[str, ...] = ()
     # What the framework inferred, when the program asked for that.
@@ -304,8 +310,12 @@ def _outcome(target: Target, header: dict[str, Any], raws: list[wire.Raw]) -> Ou
     if "missing" in header:
         return Outcome("no-kernel", header["missing"])
     if "raised" in header:
-        lacks_kernel = target.backend.no_kernel.search(header["raised"])
+        lacks_kernel = any(
+            x.search(header["raised"]) for x in (target.backend.no_kernel, _OTHER_RELEASE)
+        )
         return Outcome("no-kernel" if lacks_kernel else "raised", header["raised"])
+    if "odd" in header:
+        return Outcome("returned", header["odd"], devices=tuple(header["devices"]))
     if "claim" in header:
         return Outcome("returned", claim=header["claim"])
     if any(raw.dtype == "bfloat16" for raw in raws):

@@ -39,7 +39,8 @@ class Runtime(Protocol):
 
     def raw(self, tensor: Any) -> Raw: ...
 
-    def device_of(self, tensor: Any) -> str: ...
+    def device_of(self, tensor: Any) -> str | None:
+        """None for anything but a dense tensor."""
 
     def compilations(self, program: ModuleType) -> int:
         """How many times the framework really compiled `program`."""
@@ -140,8 +141,12 @@ class _Session:
     def answer(self, request: dict[str, Any], stacks: list[Raw]) -> None:
         """Reply once for each value set, as it finishes, and stop at the first that raises."""
         program = self._load(request["source"], [(raw.dtype, raw.data.shape[1:]) for raw in stacks])
-        if not _exists(program, request["api"]):
-            self._send(encode({"missing": f"this release has no {request['api']}"}))
+        if program is None or not _exists(program, request["api"]):
+            self._send(
+                encode(
+                    {"missing": f"this release lacks {request['api']}, or a module that it needs"}
+                )
+            )
             return
         for index in range(request["sets"]):
             inputs = [self._place(Raw(raw.dtype, raw.data[index, ...].copy())) for raw in stacks]
@@ -156,7 +161,7 @@ class _Session:
                 raise Untrustworthy("a compiled mode ran without compiling; is it switched off?")
             self._send(self._reply(returned))
 
-    def _load(self, source: str, inputs: object) -> ModuleType:
+    def _load(self, source: str, inputs: object) -> ModuleType | None:
         """New shapes get a new program, which keeps each case clear of limits on recompiling."""
         if (source, inputs) != self._loaded:
             self._runtime.forget()
@@ -165,6 +170,9 @@ class _Session:
             vars(self._program)["nullcontext"] = contextlib.nullcontext
             try:
                 exec(source, vars(self._program))
+            except ImportError:
+                self._loaded = None
+                return None
             except Exception as error:
                 raise Untrustworthy(f"a program would not load: {_describe(error)}") from None
         return self._program
@@ -187,6 +195,10 @@ class _Session:
                 return encode({"claim": returned})
             results = returned if isinstance(returned, (list, tuple)) else [returned]
             devices = [self._runtime.device_of(x) for x in results]
+            for x, device in zip(results, devices, strict=True):
+                if device != self._device:
+                    odd = f"a {type(x).__name__}" if device is None else f"a tensor on {device}"
+                    return encode({"odd": odd, "devices": [device] if device else []})
             return encode({"devices": devices}, [self._runtime.raw(x) for x in results])
         except Exception as error:
             # The call itself returned, so this must not pass for a refusal by the framework.

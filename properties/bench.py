@@ -15,6 +15,7 @@ from ..reference.dtypes import Array
 from ..reference.op import Call, Op
 from ..reference.shapes import Dense, Shape
 from .cases import Case, Structure
+from .verdicts import Verdict
 from .views import into_buffers
 
 _PLAIN = Staging()
@@ -31,9 +32,19 @@ class Subject:
 
     def site(self, call: Call, staging: Staging = _PLAIN) -> Site:
         try:
-            return self.site_of(call, self.op.result(call), staging)
+            site = self.site_of(call, self.op.result(call), staging)
         except InvalidCall as refusal:
             return self.site_of(call, refusal.constraint, staging)
+        limit = self.binding.refusing(site)
+        return site if limit is None else replace(site, result_shape=None, broken=limit.constraint)
+
+    def why_invalid(self, call: Call) -> str:
+        try:
+            limit = self.binding.refusing(self.site_of(call, self.op.result(call)))
+        except InvalidCall as refusal:
+            return str(refusal.args[1])
+        assert limit is not None
+        return f"{self.binding.api} {limit.reason}"
 
     def site_of(self, call: Call, result: Shape | str, staging: Staging = _PLAIN) -> Site:
         """`result` is the result's shape, or the name of the broken constraint."""
@@ -60,7 +71,10 @@ class Subject:
 
     def excludes(self, structure: Structure) -> str | None:
         """Why the call lies outside the form's domain, if it does."""
-        return exclusion(structure.form, self.site(structure.call, structure.staging))
+        site = self.site(structure.call, structure.staging)
+        if (site.broken is None) != (structure.neighbour is None):
+            return "is valid for one api and not for another"
+        return exclusion(structure.form, site)
 
     def result_dtype(self, structure: Structure) -> str:
         dtype, convention = self.op.result(structure.call).dtype, structure.form.result_dtype
@@ -99,8 +113,8 @@ def lanes(case: Case) -> list[Array]:
 @dataclass(frozen=True)
 class Bench(Subject):
     supervisor: Supervisor
-    # What came of each valid neighbour that the rejection property has tried.
-    neighbours: dict[str, str] = field(default_factory=dict)
+    # For each valid neighbour of an invalid call that has been tried: why it did not run, if so.
+    obstacles: dict[str, Verdict | None] = field(default_factory=dict)
 
     def run(self, case: Case) -> list[Outcome]:
         """The outcome of each value set, up to the first that does not return."""

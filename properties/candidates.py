@@ -67,7 +67,9 @@ def _spoiled(valid: Structure, edit: Edit) -> Structure:
 def _edits(subject: Subject, valid: Structure) -> list[Edit]:
     return [
         edit
-        for edit in invalid_neighbours(subject.op, valid.call)
+        for edit in invalid_neighbours(
+            subject.op, valid.call, lambda call: subject.site(call).broken
+        )
         if not exclusion(valid.form, subject.site_of(edit.call, edit.constraint))
     ]
 

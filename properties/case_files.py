@@ -77,6 +77,8 @@ class _File(_Strict):
     # The symptom that it showed, and whether it failed on only some runs.
     symptom: str
     flaky: bool = False
+    # For a hang, the seconds that it outlasted.
+    timeout: Annotated[float, msgspec.Meta(gt=0)] | None = None
     staging: Staging = msgspec.field(default_factory=Staging)
     cotangent: _Operand | None = None
     neighbour: _Call | None = None
@@ -113,7 +115,14 @@ def _to_call(call: Call, stacks: tuple[Array, ...] = ()) -> _Call:
     return _Call(inputs, attrs, call.recipe)
 
 
-def encode(subject: Subject, prop: Property, case: Case, symptom: str, flaky: bool) -> bytes:
+def encode(
+    subject: Subject,
+    prop: Property,
+    case: Case,
+    symptom: str,
+    flaky: bool,
+    timeout: float | None = None,
+) -> bytes:
     structure, target, cotangent = case.structure, subject.target, None
     if case.cotangent is not None:
         shape = Shape(case.cotangent.dtype.name, case.cotangent.shape[1:])
@@ -128,6 +137,7 @@ def encode(subject: Subject, prop: Property, case: Case, symptom: str, flaky: bo
         _to_call(structure.call, case.inputs),
         symptom,
         flaky,
+        timeout,
         structure.staging,
         cotangent,
         None if structure.neighbour is None else _to_call(structure.neighbour),
@@ -145,6 +155,7 @@ class StoredCase(msgspec.Struct):
     prop: Property
     case: Case
     flaky: bool
+    timeout: float | None
 
 
 def load(path: Path) -> StoredCase:
@@ -287,4 +298,6 @@ def _from_file(stored: _File) -> StoredCase:
             f"the cotangent must be {needed}",
         )
         cotangent = _from_operand(stored.cotangent, sets)
-    return StoredCase(subject, prop, Case(structure, sets, inputs, cotangent), stored.flaky)
+    return StoredCase(
+        subject, prop, Case(structure, sets, inputs, cotangent), stored.flaky, stored.timeout
+    )

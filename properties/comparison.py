@@ -37,6 +37,9 @@ def _compare_output(
     shape, dtype = expectation.values.shape[1:], expectation.dtype
     arrays = []
     for index, outcome in enumerate(outcomes):
+        if not outcome.arrays and outcome.message:
+            symptom = "wrong-device" if outcome.devices else "wrong-dtype"
+            return Failure(symptom, f"is {outcome.message}, not a tensor on {device}", index)
         if len(outcome.arrays) <= output:
             return Failure("wrong-shape", f"gave {len(outcome.arrays)} results", index)
         x = outcome.arrays[output]
@@ -47,9 +50,6 @@ def _compare_output(
             return Failure(
                 "wrong-dtype", f"has type {x.dtype.name}, not {dtype}", index, observed=x
             )
-        if outcome.devices[output] != device:
-            message = f"is on {outcome.devices[output]}, not {device}"
-            return Failure("wrong-device", message, index, observed=x)
         arrays.append(x)
     with np.errstate(all="ignore"):
         return compare_values(np.stack(arrays), expectation)

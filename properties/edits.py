@@ -1,6 +1,6 @@
 """Invalid calls, each one edit away from a valid one. The shape rule names what the edit broke."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,7 +19,10 @@ class Edit(NamedTuple):
     call: Call
 
 
-def invalid_neighbours(op: Op, valid: Call) -> list[Edit]:
+def invalid_neighbours(
+    op: Op, valid: Call, further: Callable[[Call], str | None] = lambda call: None
+) -> list[Edit]:
+    """`further` names the constraint of a stricter api that a call breaks, if there is one."""
     edits: dict[str, Edit] = {}
     spoiled = ((kind, "", call) for kind, call in op.spoil(valid))
     for kind, place, call in (*_edited_inputs(valid), *spoiled, *_edited_attributes(valid)):
@@ -30,8 +33,11 @@ def invalid_neighbours(op: Op, valid: Call) -> list[Edit]:
             continue
         try:
             op.result(complete)
+            broken = further(complete)
         except InvalidCall as refusal:
-            edits.setdefault(complete.identity, Edit(refusal.constraint, kind, place, complete))
+            broken = refusal.constraint
+        if broken is not None:
+            edits.setdefault(complete.identity, Edit(broken, kind, place, complete))
     return list(edits.values())
 
 

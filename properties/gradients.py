@@ -19,7 +19,8 @@ from .filling import (
     nonzero_integers,
     small_integers,
 )
-from .property import Property, is_unsupported, judge_valid_call
+from .property import Property, judge_valid_call
+from .values import explains, plain_trouble
 from .verdicts import Verdict
 
 # A Jacobian is dear, so each point serves several cotangents. None is all ones, which would hide
@@ -54,20 +55,15 @@ class Gradients(Property):
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
         outcomes = bench.run(case)
-        if outcomes[0].kind == "raised":
-            forward = Case(case.structure.staged(wrt=()), case.sets, case.inputs)
-            refusal = bench.run(forward)[0]
-            if refusal.kind in ("raised", "no-kernel"):
-                if is_unsupported(bench, forward, refusal):
-                    return Verdict(unsupported=case.sets)
-                # There is nothing to differentiate, and `values` reports that.
-                return Verdict(undecided=case.sets)
         wrt = case.structure.staging.wrt
         verdict = judge_valid_call(
             bench, case, outcomes, lambda: [_expect(bench, case, index) for index in wrt]
         )
         if verdict.failure is None:
             return verdict
+        stopped = outcomes[-1].kind != "returned"
+        if stopped and explains(trouble := plain_trouble(bench, case), verdict.failure):
+            return trouble
         name = bench.op.input_names(len(case.inputs))[wrt[verdict.failure.output]]
         about = "the gradient" if verdict.failure.observed is None else f"the gradient in {name}"
         message = f"{about} {verdict.failure.message}"

@@ -13,7 +13,7 @@ from .cases import Case, Structure
 from .comparison import compare_values
 from .filling import Random, counting, fill_inputs, general, make_case, small_integers
 from .property import Property, judge_valid_call
-from .values import Values, expected_values
+from .values import expected_values, explains, plain_trouble
 from .verdicts import Failure, Verdict
 from .views import ARRANGEMENTS, as_viewed, into_buffers, make_view, offsets
 
@@ -54,31 +54,25 @@ class Memory(Property):
         verdict = judge_valid_call(bench, case, outcomes, lambda: expected_values(bench, case))
         if stray := _stray_write(bench, case, outcomes):
             return replace(verdict, compared=max(verdict.compared, 1), failure=stray)
-        if verdict.failure is not None:
-            plain = Values().judge(bench, replace(case, structure=case.structure.staged(views=())))
-            if plain.failure is not None and plain.failure.symptom == verdict.failure.symptom:
-                # Strides are not the cause, and `values` reports it.
-                return Verdict(undecided=case.sets)
+        if verdict.failure and explains(trouble := plain_trouble(bench, case), verdict.failure):
+            return trouble
         return verdict
 
 
 def _stray_write(subject: Subject, case: Case, outcomes: list[Outcome]) -> Failure | None:
-    returned = [outcome for outcome in outcomes if outcome.kind == "returned"]
+    returned = [outcome for outcome in outcomes if outcome.arrays]
     if not returned:
         return None
     names = subject.op.input_names(len(case.inputs))
     for position, (stack, view) in enumerate(
         zip(case.inputs, case.structure.staging.views, strict=True)
     ):
-        before = into_buffers(stack, view)
         after = np.stack([outcome.arrays[1 + position] for outcome in returned])
-        own = offsets(stack.shape[1:], view)
-        expected = before.copy()
+        expected, judged = into_buffers(stack, view), after.copy()
         if case.structure.form.in_place and position == 0:
+            # An in-place api's own elements are its result, which is judged as one.
+            own = offsets(stack.shape[1:], view)
             expected[:, own] = expected_values(subject, case)[0].values.reshape(stack.shape)
-        # An in-place api's own elements are its result, which is judged as one.
-        judged = after.copy()
-        if case.structure.form.in_place and position == 0:
             judged[:, own] = expected[: len(after), own]
         expectation = Expectation(stack.dtype.name, expected)
         if failure := compare_values(judged, expectation[: len(after)]):

@@ -64,6 +64,7 @@ def _shape_traits(call: Call, result: Shape) -> set[str]:
             rows, cols = shape.sizes[-2:]
             traits.add(f"{index}:rows-cols={min(max(rows - cols, -2), 2)}")
             traits.add(f"{index}:rows={min(rows, 2)}")
+            traits.add(f"{index}:tall={rows > cols}")
     return traits
 
 

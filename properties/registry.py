@@ -5,9 +5,9 @@ from .memory import Memory
 from .property import Property
 from .rejection import Rejection
 from .shapes import Shapes
-from .values import Values
+from .values import VALUES
 
 # Invalid calls come last: one that is accepted may corrupt the worker for whatever follows.
 PROPERTIES: dict[str, Property] = {
-    p.name: p for p in (Values(), Gradients(), Memory(), Shapes(), Rejection())
+    p.name: p for p in (VALUES, Gradients(), Memory(), Shapes(), Rejection())
 }

@@ -8,7 +8,8 @@ from ..reference.shapes import Shape
 from .bench import Bench, Subject
 from .cases import Case, Structure
 from .filling import Random, counting, fill_inputs, make_case, small_integers
-from .property import FATAL_SYMPTOMS, Property, is_unsupported
+from .property import FATAL_SYMPTOMS, Property
+from .values import plain_trouble
 from .verdicts import Failure, Verdict, describe_claim, one_line
 
 
@@ -35,12 +36,8 @@ class Rejection(Property):
         return make_case(structure, fill_inputs(rng, subject.op, call, classes))
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
-        neighbour = self._neighbour(bench, case.structure)
-        if neighbour == "no-kernel":
-            return Verdict(unsupported=1)
-        if neighbour != "returned":
-            # A refusal would prove nothing, since the valid call is refused too.
-            return Verdict(undecided=1)
+        if obstacle := self._obstacle(bench, case.structure):
+            return obstacle
         outcome, broken = bench.run(case)[0], bench.site(case.structure.call).broken
         if outcome.kind in FATAL_SYMPTOMS:
             failure = Failure(
@@ -49,24 +46,26 @@ class Rejection(Property):
             return Verdict(compared=1, failure=failure)
         if outcome.kind != "returned":
             return Verdict(compared=1)
+        observed = outcome.arrays[0] if outcome.arrays else None
         if outcome.claim is not None:
-            message = f"infers {describe_claim(outcome.claim)} instead of raising"
-            return Verdict(compared=1, failure=Failure("accepts-invalid", message, detail=broken))
-        x = outcome.arrays[0]
-        message = f"returns {Shape(x.dtype.name, x.shape)} instead of raising"
-        failure = Failure("accepts-invalid", message, observed=x, detail=broken)
+            answer = f"infers {describe_claim(outcome.claim)}"
+        elif observed is None:
+            answer = f"returns {outcome.message}"
+        else:
+            answer = f"returns {Shape(observed.dtype.name, observed.shape)}"
+        failure = Failure(
+            "accepts-invalid", f"{answer} instead of raising", observed=observed, detail=broken
+        )
         return Verdict(compared=1, failure=failure)
 
-    def _neighbour(self, bench: Bench, invalid: Structure) -> str:
+    def _obstacle(self, bench: Bench, invalid: Structure) -> Verdict | None:
+        """A refusal proves nothing unless the same form accepts the valid neighbour."""
         assert invalid.neighbour is not None
         valid = replace(invalid, call=invalid.neighbour, neighbour=None).staged(told=())
-        if valid.identity not in bench.neighbours:
-            case = self.fill(bench, valid, np.random.default_rng(0))
-            outcome = bench.run(case)[0]
-            lacking = (
-                outcome.kind == "raised"
-                and not valid.form.oracle
-                and is_unsupported(bench, case, outcome)
-            )
-            bench.neighbours[valid.identity] = "no-kernel" if lacking else outcome.kind
-        return bench.neighbours[valid.identity]
+        if valid.identity not in bench.obstacles:
+            case, obstacle = self.fill(bench, valid, np.random.default_rng(0)), None
+            if bench.run(case)[0].kind != "returned":
+                trouble = None if valid.form.oracle else plain_trouble(bench, case)
+                obstacle = trouble or Verdict(undecided=1)
+            bench.obstacles[valid.identity] = obstacle
+        return bench.obstacles[valid.identity]

@@ -1,8 +1,10 @@
 """One unit of work: try an api's structures until the budget is spent, then shrink and confirm."""
 
 import zlib
-from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,15 +12,16 @@ from ..adapters.supervision import Supervisor
 from .bench import Bench, Subject, element_type
 from .candidates import Candidate, candidates
 from .cases import Case, Structure
+from .minefield import Minefield
 from .pools import PoolSize, pool
 from .property import Property
 from .shrinking import Shrinker, Witness
+from .values import VALUES
 from .verdicts import FATAL, Failure, Verdict
 
 CONFIRMING_RUNS = 5
 # These take a whole timeout, or a whole compile, each time.
-_FEWER_RUNS = {"timeout": 2, "rejects-valid": 2}
-_DEATHS_BEFORE_AVOIDING = 2
+_ENOUGH_RUNS = {"timeout": 2, "rejects-valid": 2}
 _LEAST_SHRINK_TRIES = 6
 _MOST_SHRINK_COST = 20_000
 
@@ -69,6 +72,7 @@ class Tally:
 class Defect:
     """The failures of one key on one target."""
 
+    prop: Property
     case: Case
     failure: Failure
     # How many confirming runs failed, and how many there were.
@@ -76,60 +80,60 @@ class Defect:
     runs: int
     # The structures that failed before shrinking, and how.
     sightings: list[tuple[Structure, str]]
-
-
-class _Minefield:
-    """Once workers have died twice, avoids calls that have every trait common to the deaths."""
-
-    def __init__(self) -> None:
-        self._deaths: Counter[object] = Counter()
-        self._common: dict[object, frozenset[str]] = {}
-
-    def record(self, traits: frozenset[str], failure: Failure) -> None:
-        self._deaths[failure.kind] += 1
-        self._common[failure.kind] = traits & self._common.get(failure.kind, traits)
-
-    def covers(self, traits: frozenset[str]) -> bool:
-        return any(
-            self._deaths[kind] >= _DEATHS_BEFORE_AVOIDING and common <= traits
-            for kind, common in self._common.items()
-        )
+    # For a hang, the seconds that it outlasted.
+    timeout: float | None
 
 
 class Search:
-    def __init__(self, unit: Unit, supervisor: Supervisor) -> None:
+    """`wants` says whether to report a failure of the plain call, a finding of `values`."""
+
+    def __init__(
+        self, unit: Unit, supervisor: Supervisor, wants: Callable[[Failure], bool]
+    ) -> None:
         self.tally = Tally()
-        self._unit, self._prop = unit, unit.prop
+        self._unit, self._wants = unit, wants
         self._bench = Bench(unit.subject.binding, unit.subject.target, supervisor)
+        self._minefield = Minefield()
         self._witnesses: dict[object, Witness] = {}
         self._sightings: dict[object, list[tuple[Structure, str]]] = defaultdict(list)
 
     def run(self) -> list[Defect]:
         self._explore()
-        found = list(self._witnesses.values())
+        found = [
+            w
+            for w in self._witnesses.values()
+            if w.prop is self._unit.prop or self._wants(w.failure)
+        ]
         shrunk = [self._shrink(witness) for witness in found]
         if found:
             self._bench.supervisor.refresh()
-        return [self._confirm(*pair) for pair in zip(shrunk, found, strict=True)]
+        defects = [self._confirm(*pair) for pair in zip(shrunk, found, strict=True)]
+        # One stall that no fresh worker repeats says more of the machine than of the framework.
+        stalls = [
+            d
+            for d in defects
+            if d.failure.symptom == "timeout" and not d.failed_runs and len(d.sightings) == 1
+        ]
+        self.tally.undecided += len(stalls)
+        return [defect for defect in defects if not any(defect is stall for stall in stalls)]
 
-    def _fill(self, structure: Structure) -> Case:
+    def _fill(self, prop: Property, structure: Structure) -> Case:
         # The values depend on the call and the seed alone, and not on what else was selected.
         entropy = [self._unit.seed, zlib.crc32(structure.call.identity.encode())]
-        return self._prop.fill(self._bench, structure, np.random.default_rng(entropy))
+        return prop.fill(self._bench, structure, np.random.default_rng(entropy))
 
     def _explore(self) -> None:
-        bench, budget = self._bench, self._unit.budget
-        minefield, seen = _Minefield(), set[str]()
+        bench, prop, budget, seen = self._bench, self._unit.prop, self._unit.budget, set[str]()
         # Whatever the budget, each form gets its turn wherever that is cheap.
-        owed = len(self._prop.forms(bench)) if bench.target.traits.cost < 10 else 1
-        offered = candidates(bench, self._prop, pool(bench.op, self._unit.pool_size), budget)
+        owed = len(prop.forms(bench)) if bench.target.traits.cost < 10 else 1
+        offered = candidates(bench, prop, pool(bench.op, self._unit.pool_size), budget)
         for turn, candidate in enumerate(offered, 1):
-            cost = self._prop.cost(bench, candidate.structure)
-            if minefield.covers(candidate.traits):
+            cost = prop.cost(bench, candidate.structure)
+            if self._minefield.covers(candidate.traits):
                 self.tally.avoided += 1
                 budget -= cost / 4
             else:
-                verdict = self._try(candidate, minefield)
+                verdict = self._try(candidate)
                 self.tally.add(candidate.structure, verdict, seen)
                 budget -= cost / 4 if verdict.unsupported else cost
             if cost > 10 or turn % 16 == 0:
@@ -137,22 +141,28 @@ class Search:
             if budget < cost / 2 and turn >= owed:
                 return
 
-    def _try(self, candidate: Candidate, minefield: _Minefield) -> Verdict:
-        case = self._fill(candidate.structure)
-        verdict = self._prop.judge(self._bench, case)
-        if failure := verdict.failure:
-            witness = Witness(candidate.origin, case, failure)
-            known = self._witnesses.get(failure.kind, witness)
-            self._witnesses[failure.kind] = min(known, witness, key=lambda w: w.complexity)
-            self._sightings[failure.kind].append((candidate.structure, failure.message))
-            if failure.symptom in FATAL:
-                minefield.record(candidate.traits, failure)
+    def _try(self, candidate: Candidate) -> Verdict:
+        prop, origin = self._unit.prop, candidate.origin
+        case = self._fill(prop, candidate.structure)
+        verdict = prop.judge(self._bench, case)
+        failure = verdict.failure
+        if verdict.plain is not None:
+            prop, origin, (case, failure) = VALUES, replace(origin, edit=None), verdict.plain
+        if failure is not None:
+            witness = Witness(prop, origin, case, failure)
+            known = self._witnesses.get(witness.kind, witness)
+            self._witnesses[witness.kind] = min(known, witness, key=lambda w: w.complexity)
+            self._sightings[witness.kind].append((case.structure, failure.message))
+        if failure is not None and failure.symptom in FATAL:
+            self._minefield.died(candidate.traits, failure)
+        elif verdict.compared:
+            self._minefield.survived(candidate.traits)
         return verdict
 
     def _shrink(self, witness: Witness) -> Witness:
-        least = _LEAST_SHRINK_TRIES * self._prop.cost(self._bench, witness.case.structure)
+        least = _LEAST_SHRINK_TRIES * witness.prop.cost(self._bench, witness.case.structure)
         budget = max(min(2 * self._unit.budget, _MOST_SHRINK_COST), least)
-        return Shrinker(self._bench, self._prop, self._fill, budget).shrink(witness)
+        return Shrinker(self._bench, witness, partial(self._fill, witness.prop), budget).shrink()
 
     def _confirm(self, shrunk: Witness, original: Witness) -> Defect:
         """A shrunk case may fail only because of what ran before it. The original then stands."""
@@ -160,18 +170,17 @@ class Search:
             failed, runs = self._repeat(witness)
             if failed:
                 break
-        sightings = self._sightings[witness.failure.kind]
-        return Defect(witness.case, witness.failure, failed, runs, sightings)
+        timeout = self._bench.supervisor.timeout if witness.failure.symptom == "timeout" else None
+        sightings = self._sightings[witness.kind]
+        return Defect(witness.prop, witness.case, witness.failure, failed, runs, sightings, timeout)
 
     def _repeat(self, witness: Witness) -> tuple[int, int]:
         symptom = witness.failure.symptom
         failed = runs = 0
-        while runs < (
-            _FEWER_RUNS.get(symptom, CONFIRMING_RUNS) if failed == runs else CONFIRMING_RUNS
-        ):
+        while runs < CONFIRMING_RUNS and not failed == runs == _ENOUGH_RUNS.get(symptom):
             if symptom in FATAL:
                 self._bench.supervisor.refresh()
-            failure = self._prop.judge(self._bench, witness.case).failure
+            failure = witness.prop.judge(self._bench, witness.case).failure
             failed += failure is not None and failure.kind == witness.failure.kind
             runs += 1
         return failed, runs

@@ -19,9 +19,9 @@ from .cases import Case, Structure
 from .filling import Random, counting, fill_inputs, general, make_case, small_integers
 from .gradients import Gradients
 from .hiding import as_told, hide, with_layouts
-from .property import FATAL_SYMPTOMS, Property, is_unsupported
+from .property import FATAL_SYMPTOMS, Property
 from .rejection import Rejection
-from .values import Values
+from .values import VALUES, explains, plain_trouble
 from .verdicts import Failure, Verdict, describe_claim, one_line
 
 # Inferring is cheap and running is dear, so most structures only infer.
@@ -97,14 +97,15 @@ class Shapes(Property):
         verdict = runner.judge(bench, case)
         if verdict.failure is None:
             return verdict
-        known = runner.judge(bench, replace(case, structure=case.structure.staged(told=())))
-        if (
-            known.failure is not None
-            or not known.compared
-            or _declined(bench, verdict.failure.message)
-        ):
-            # Either hiding is not the cause, or the framework says that it cannot know.
+        if _declined(bench, verdict.failure.message):
             return Verdict(undecided=case.sets)
+        known = runner.judge(bench, replace(case, structure=case.structure.staged(told=())))
+        if known.unsupported or known.plain:
+            return known
+        if known.failure is not None and known.failure.symptom == verdict.failure.symptom:
+            # Hiding is not the cause.
+            plain = None if case.structure.staging.wrt else (_plain(case), known.failure)
+            return Verdict(undecided=case.sets, plain=plain)
         inferring = Case(case.structure.staged(inferring=True, wrt=()), case.sets, case.inputs)
         if verdict.failure.symptom == "rejects-valid" and bench.run(inferring)[0].kind == "raised":
             # It cannot even be traced, which the structures that only infer report.
@@ -114,7 +115,7 @@ class Shapes(Property):
 
 
 def _runner(structure: Structure) -> Property:
-    return Gradients() if structure.staging.wrt else Values()
+    return Gradients() if structure.staging.wrt else VALUES
 
 
 def _contradiction(subject: Subject, structure: Structure) -> str | None:
@@ -193,22 +194,13 @@ def _plain(case: Case) -> Case:
 
 
 def _judge_refusal(bench: Bench, case: Case, outcome: Outcome, right: dict[str, Any]) -> Verdict:
-    if outcome.kind in FATAL_SYMPTOMS:
-        failure = Failure(
-            FATAL_SYMPTOMS[outcome.kind], one_line(outcome.message), claims=(right, None)
-        )
-        return Verdict(compared=1, failure=failure)
     if _declined(bench, outcome.message):
         return Verdict(undecided=1)
-    if case.structure.form.oracle:
-        if outcome.kind == "no-kernel":
-            return Verdict(unsupported=1)
-    elif (ran := bench.run(_plain(case))[0]).kind != "returned":
-        # The call does not run with all its sizes known either, which is for `values` to report.
-        return (
-            Verdict(unsupported=1)
-            if is_unsupported(bench, _plain(case), ran)
-            else Verdict(undecided=1)
-        )
-    message = one_line(f"raises {outcome.message}")
-    return Verdict(compared=1, failure=Failure("rejects-valid", message, claims=(right, None)))
+    symptom = FATAL_SYMPTOMS.get(outcome.kind, "rejects-valid")
+    message = outcome.message if outcome.kind in FATAL_SYMPTOMS else f"raises {outcome.message}"
+    failure = Failure(symptom, one_line(message), claims=(right, None))
+    if not case.structure.form.oracle and explains(trouble := plain_trouble(bench, case), failure):
+        return trouble
+    if case.structure.form.oracle and outcome.kind == "no-kernel":
+        return Verdict(unsupported=1)
+    return Verdict(compared=1, failure=failure)

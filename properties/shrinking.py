@@ -19,15 +19,20 @@ from .property import Property
 from .verdicts import FATAL, Failure
 
 # What it costs to replace a dead worker, in the milliseconds that budgets are counted in.
-DEATH_COST = 2000
+_DEATH_COSTS = {"crash": 2000, "timeout": 6000}
 _VALUE_TRIES = 60
 
 
 @dataclass(frozen=True)
 class Witness:
+    prop: Property
     origin: Origin
     case: Case
     failure: Failure
+
+    @property
+    def kind(self) -> object:
+        return self.prop.name, self.failure.kind
 
     @property
     def complexity(self) -> tuple[bool, int]:
@@ -41,12 +46,12 @@ def _is_empty(structure: Structure) -> bool:
 
 class Shrinker:
     def __init__(
-        self, bench: Bench, prop: Property, fill: Callable[[Structure], Case], budget: float
+        self, bench: Bench, witness: Witness, fill: Callable[[Structure], Case], budget: float
     ) -> None:
-        self._bench, self._prop, self._fill, self._budget = bench, prop, fill, budget
-
-    def shrink(self, witness: Witness) -> Witness:
+        self._bench, self._prop, self._fill, self._budget = bench, witness.prop, fill, budget
         self.best = witness
+
+    def shrink(self) -> Witness:
         self._shrink_structure()
         self._drop_value_sets()
         # Changing a solve's values could make it ill-posed, and an invalid call's do not matter.
@@ -56,12 +61,13 @@ class Shrinker:
         return self.best
 
     def _still_fails(self, origin: Origin, case: Case) -> bool:
-        failure = self._prop.judge(self._bench, case).failure
-        if failure is not None and failure.symptom in FATAL:
-            self._budget -= DEATH_COST * (3 if failure.symptom == "timeout" else 1)
+        verdict = self._prop.judge(self._bench, case)
+        failure = verdict.failure
+        if seen := failure or (verdict.plain and verdict.plain[1]):
+            self._budget -= _DEATH_COSTS.get(seen.symptom, 0)
         if failure is None or failure.kind != self.best.failure.kind:
             return False
-        self.best = Witness(origin, case, failure)
+        self.best = Witness(self._prop, origin, case, failure)
         return True
 
     def _shrink_structure(self) -> None:
@@ -120,7 +126,7 @@ class Shrinker:
                 self.best.failure.expectation and self.best.failure.expectation[index : index + 1]
             )
             failure = replace(self.best.failure, index=0, expectation=alone)
-            self.best = Witness(origin, case.keeping([index]), failure)
+            self.best = Witness(self._prop, origin, case.keeping([index]), failure)
             return
         for sets in [index], sorted({0, index or 1}), list(range(index + 1)):
             if self._still_fails(origin, case.keeping(sets)):

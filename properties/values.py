@@ -1,11 +1,15 @@
 """`values`: does a valid call return the right values, shape and type, on the right device?"""
 
+from dataclasses import replace
+from typing import TypeGuard
+
+from ..adapters.staging import Staging
 from ..reference.bounds import Expectation, expect
 from .bench import Bench, Subject
 from .cases import Case, Structure
 from .filling import VALUE_CLASSES, Random, fill_inputs, make_case, not_finite
 from .property import Property, judge_valid_call
-from .verdicts import Verdict
+from .verdicts import Failure, Verdict
 
 
 class Values(Property):
@@ -24,6 +28,27 @@ class Values(Property):
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
         return judge_valid_call(bench, case, bench.run(case), lambda: expected_values(bench, case))
+
+
+VALUES = Values()
+
+
+def plain_trouble(bench: Bench, case: Case) -> Verdict | None:
+    """The verdict for a case whose call has no kernel, or fails, without any special staging."""
+    structure = case.structure
+    staging = Staging(mapped=structure.staging.mapped)
+    plain = Case(replace(structure, staging=staging), case.sets, case.inputs)
+    verdict = VALUES.judge(bench, plain)
+    if verdict.failure is not None:
+        return Verdict(undecided=case.sets, plain=(plain, verdict.failure))
+    return verdict if verdict.unsupported else None
+
+
+def explains(trouble: Verdict | None, failure: Failure) -> TypeGuard[Verdict]:
+    """Whether the plain call's trouble is that very failure, so the staging is not its cause."""
+    if trouble is None or trouble.plain is None:
+        return trouble is not None and failure.symptom == "rejects-valid"
+    return trouble.plain[1].symptom == failure.symptom
 
 
 def expected_values(subject: Subject, case: Case) -> list[Expectation]:

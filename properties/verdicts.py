@@ -6,6 +6,7 @@ from typing import Any
 
 from ..reference.bounds import Expectation
 from ..reference.dtypes import XLA_NAMES, Array
+from .cases import Case
 
 # From worst to mildest: a silent wrong answer does more harm than a loud one.
 SYMPTOMS = (
@@ -50,6 +51,8 @@ class Verdict:
     undecided: int = 0
     unsupported: int = 0
     failure: Failure | None = None
+    # When the question could not be put because the plain call fails: that case, and how.
+    plain: tuple[Case, Failure] | None = None
     # Of the facts that the shape rule can infer despite hidden sizes, those that the framework did.
     inferable: int = 0
     inferred: int = 0

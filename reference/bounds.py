@@ -75,6 +75,12 @@ def growth(roundings: float, dtype: str) -> float:
     return factor if factor < 0.5 else np.inf
 
 
+def never_rounds(magnitude: Array, dtype: str) -> Array:
+    """Where every partial sum of products of integers is an integer that the type holds."""
+    # A complex product by three multiplications has partial results up to four times as large.
+    return magnitude * (4 if dtype in dtypes.COMPLEX else 1) <= 2.0 ** float_format(dtype).digits
+
+
 def reference_error(roundings: float, values: Array, magnitude: Array, dtype: str) -> Array:
     """The reference's own error: from its wide arithmetic, and from its rounding to float64."""
     wide = float(np.finfo(dtypes.widen(np.zeros(()), dtype).dtype).eps)
@@ -97,7 +103,7 @@ def _expect_sum(
     roundings = max(terms - 1, 0) + len(inputs) - 1
     working = dtype if staged else accumulator(dtype)
 
-    bound = growth(roundings, working) * magnitude
+    bound = np.where(magnitude == 0, 0, growth(roundings, working) * magnitude)
     if working != dtype:
         bound += float_format(dtype).roundoff * (abs(values) + bound) + underflow(dtype)
     bound += reference_error(roundings, values, magnitude, dtype)
@@ -115,7 +121,7 @@ def _expect_sum(
     largest = float_format(dtype).largest
     finite = np.isfinite(values)
     bound = np.where(finite, bound, 0)
-    decided = np.maximum(magnitude + bound, reach) <= largest
+    decided = np.maximum(magnitude + np.where(np.isinf(bound), 0, bound), reach) <= largest
     if staged or dtype in dtypes.COMPLEX:
         # NaN or infinity: which one comes out depends on how the products are grouped.
         decided &= finite
@@ -125,8 +131,9 @@ def _expect_sum(
         decided &= _per_set(partials <= largest, values)
 
     whole = np.all([(x == np.rint(x)).reshape(count, -1).all(1) for x in inputs], axis=0)
-    never_rounds = _per_set(whole, values) & (magnitude <= 2.0 ** float_format(dtype).digits)
-    near = np.where(never_rounds, 0, NEAR * magnitude + float_format(dtype).smallest_normal)
+    exact = _per_set(whole, values) & never_rounds(magnitude, dtype)
+    bound = np.where(exact, 0, bound)
+    near = np.where(exact, 0, NEAR * magnitude + float_format(dtype).smallest_normal)
     return Expectation(dtype, values, np.where(decided, bound, np.inf), near)
 
 

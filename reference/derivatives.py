@@ -14,6 +14,7 @@ from .bounds import (
     Expectation,
     as_double,
     growth,
+    never_rounds,
     reference_error,
     underflow,
 )
@@ -74,7 +75,10 @@ def _affine_gradient(
     if isinstance(op.kind, Moves):
         roundings = 0
     bound = growth(roundings, dtype) * magnitude + 4 * (roundings + 1) * underflow(dtype)
-    return values, bound + reference_error(roundings, values, magnitude, dtype), magnitude
+    bound = np.nan_to_num(bound, nan=0, posinf=np.inf)
+    bound += reference_error(roundings, values, magnitude, dtype)
+    whole = (weights == np.rint(weights)).all(1, keepdims=True)
+    return values, np.where(whole & never_rounds(magnitude, dtype), 0, bound), magnitude
 
 
 def _extrapolated_jacobian(

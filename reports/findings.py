@@ -15,7 +15,7 @@ from ..properties.verdicts import Failure, describe_claim
 from ..reference.dtypes import Array
 from ..reference.shapes import Shape
 from .record import Finding, Result, Sighting, TargetRecord
-from .repro import repro_script, why_invalid
+from .repro import repro_script
 
 _MOST_OTHERS = 5
 
@@ -46,8 +46,8 @@ def key(subject: Subject, prop: Property, failure: Failure) -> str:
     return "/".join(filter(None, parts))
 
 
-def file(subject: Subject, prop: Property, target: TargetRecord, defect: Defect) -> Filed:
-    failure, structure = defect.failure, defect.case.structure
+def file(subject: Subject, target: TargetRecord, defect: Defect) -> Filed:
+    prop, failure, structure = defect.prop, defect.failure, defect.case.structure
     name, flaky = key(subject, prop, failure), defect.failed_runs < defect.runs
     stem = re.sub(r"[^\w.]+", "-", f"{name}-{target}")
     expected, observed = answers(subject, structure, failure)
@@ -75,8 +75,10 @@ def file(subject: Subject, prop: Property, target: TargetRecord, defect: Defect)
         repro=f"repros/{stem}.py",
     )
     files = {
-        finding.case: case_files.encode(subject, prop, defect.case, failure.symptom, flaky),
-        finding.repro: repro_script(subject, defect.case, failure, finding).encode(),
+        finding.case: case_files.encode(
+            subject, prop, defect.case, failure.symptom, flaky, defect.timeout
+        ),
+        finding.repro: repro_script(subject, defect, finding).encode(),
     }
     return Filed(finding, files)
 
@@ -103,7 +105,7 @@ def answers(subject: Subject, structure: Structure, failure: Failure) -> tuple[s
     if failure.observed is not None:
         observed = _show(failure.observed, failure.observed.dtype.name)
     if failure.expectation is None:
-        return f"an error, since {why_invalid(subject, structure)}", observed
+        return f"an error, since {subject.why_invalid(structure.call)}", observed
     return _show(
         failure.expectation.values[failure.index, ...], failure.expectation.dtype
     ), observed

@@ -10,9 +10,10 @@ import numpy as np
 from ..adapters.backend import array_source
 from ..adapters.binding import literal
 from ..properties.bench import Subject, arguments, lanes
-from ..properties.cases import Case, Structure
+from ..properties.cases import Case
+from ..properties.search import Defect
 from ..properties.verdicts import Failure
-from ..reference import InvalidCall, dtypes
+from ..reference import dtypes
 from ..reference.bounds import Expectation, as_double
 from ..reference.dtypes import Array
 from .record import Finding
@@ -47,15 +48,8 @@ importlib.machinery.SourceFileLoader("preload", preload.__file__).exec_module(pr
 """
 
 
-def why_invalid(subject: Subject, structure: Structure) -> str:
-    try:
-        subject.op.result(structure.call)
-    except InvalidCall as refusal:
-        return str(refusal.args[1])
-    raise ValueError("the call is valid")
-
-
-def repro_script(subject: Subject, case: Case, failure: Failure, finding: Finding) -> str:
+def repro_script(subject: Subject, defect: Defect, finding: Finding) -> str:
+    case, failure = defect.case, defect.failure
     program, preload = subject.program(case.structure), subject.target.preload
     alias = re.search(r"\n+run = (\w+)$", program.body)
     body, function = (program.body[: alias.start()], alias[1]) if alias else (program.body, "run")
@@ -65,10 +59,15 @@ def repro_script(subject: Subject, case: Case, failure: Failure, finding: Findin
         check = _refusal_check(subject, case, function)
     else:
         check = _value_check(subject, case, failure, failure.expectation, function)
-    if program.placement is not None and subject.target.device != "cpu":
+    if program.placement is not None:
         check = f"with {program.placement}:\n{textwrap.indent(check, '    ')}"
-    header = "import sys\n\n" + (
-        "" if preload is None else _PRELOAD.format(path=literal(preload)) + "\n"
+    if defect.timeout is not None:
+        watchdog = f"faulthandler.dump_traceback_later({defect.timeout:g}, exit=True)"
+        check = f'print("observed: a hang, if a timeout follows", flush=True)\n{watchdog}\n{check}'
+    header = (
+        "import faulthandler\n" * (defect.timeout is not None)
+        + "import sys\n\n"
+        + ("" if preload is None else _PRELOAD.format(path=literal(preload)) + "\n")
     )
     imports = program.imports
     if re.search(r"\bnp\.", check) and "import numpy" not in imports:
@@ -122,7 +121,7 @@ def _inputs(subject: Subject, case: Case, index: int, function: str) -> tuple[li
 
 def _refusal_check(subject: Subject, case: Case, function: str) -> str:
     lines, call = _inputs(subject, case, 0, function)
-    expected = f"expected: an error, since {why_invalid(subject, case.structure)}"
+    expected = f"expected: an error, since {subject.why_invalid(case.structure.call)}"
     return "\n".join(
         [
             *lines,
@@ -146,7 +145,7 @@ def _claim_check(subject: Subject, case: Case, right: dict[str, Any], function: 
         *_attempt(call),
     ]
     lines.append('print("observed:", result)')
-    if not case.structure.staging.told:
+    if case.structure.form.oracle:
         return "\n".join([*lines, "sys.exit(0 if result == expected else 1)"])
     return "\n".join(
         [
@@ -190,19 +189,22 @@ def _value_check(
         f'print("expected: {dtype}", expected.shape, expected.tolist(), flush=True)',
     ]
     lines += _attempt(call) if failure.symptom == "rejects-valid" else [f"result = {call}"]
+    if failure.symptom == "wrong-device":
+        lines.append('print("observed: on", result.device)')
+        lines += [
+            f"if not ({backend.on_device_source('result', subject.target.device)}):",
+            "    sys.exit(1)",
+        ]
+    elif failure.symptom == "wrong-dtype" and failure.observed is None:
+        lines.append('print("observed:", repr(result))')
     seen = dtype if failure.observed is None else failure.observed.dtype.name
     observed = backend.numpy_source("result", "bfloat16" if "bfloat16" in (dtype, seen) else dtype)
-    typed = f"result.dtype == {backend.type_prefix}{dtype}"
+    typed = f"result.dtype == {backend.type_source(dtype)}"
     lines += [
         f"observed = {observed}",
         'print("observed:", result.dtype, observed.shape, observed.tolist())',
         f"right = {typed} and observed.shape == expected.shape",
     ]
-    if failure.symptom == "wrong-device":
-        lines.append(f'print("observed on", result.device, "and not on {subject.target.device}")')
-        lines.append(
-            f"right = right and {backend.on_device_source('result', subject.target.device)}"
-        )
     return "\n".join([*lines, *_comparison(expectation, sets)])
 
 

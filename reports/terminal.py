@@ -30,6 +30,7 @@ def render(report: Report, folder: Path, width: int) -> Iterator[RenderableType]
         yield Text()
         yield from _finding(number, findings, folder)
     yield Text()
+    yield from _gaps(report.results)
     yield Text(_summary(report, len(by_key)), "bold")
     yield Text(f"Report: {folder / 'report.json'}")
 
@@ -99,6 +100,16 @@ def _finding(number: int, findings: Sequence[Finding], folder: Path) -> Iterator
             facts.add_row(name, Text(text))
     yield Padding(facts, (0, 0, 0, 3), expand=False)
     yield Text(f"   python {folder / first.repro}", "cyan", overflow="ignore", no_wrap=True)
+
+
+def _gaps(results: Sequence[Result]) -> Iterator[Text]:
+    idle = {r.api for r in results} - {r.api for r in results if r.compared}
+    if idle:
+        yield Text(f"Nothing was compared for {', '.join(sorted(idle))}.", "yellow")
+    if avoided := sum(result.avoided for result in results):
+        yield Text(
+            f"{avoided:,} structures were left out for resembling a crash or hang.", "yellow"
+        )
 
 
 def _summary(report: Report, keys: int) -> str:

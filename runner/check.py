@@ -7,6 +7,8 @@ from pathlib import Path
 
 from rich.console import Console
 
+from ..adapters.supervision import DEFAULT_TIMEOUT
+from ..properties.registry import PROPERTIES
 from ..properties.search import Unit
 from ..reports import findings, terminal
 from ..reports.record import Report, TargetRecord, rank
@@ -26,7 +28,7 @@ def check(
     folder: Path,
     seed: int,
     jobs: int,
-    timeout: float,
+    timeout: float | None,
 ) -> int:
     units = profile.plan(selection.work(environment, profile), seed)
     output.require_writable(folder)
@@ -40,10 +42,11 @@ def check(
         results=[],
         findings=[],
     )
+    finders: dict[object, int] = {}
     began, working = time.monotonic(), False
     try:
         with (
-            Scheduler(units, jobs, timeout) as scheduler,
+            Scheduler(units, jobs, timeout or DEFAULT_TIMEOUT) as scheduler,
             RunProgress(sum(u.budget for u in units)) as progress,
         ):
             scheduler.start()
@@ -51,7 +54,7 @@ def check(
             # If this run is killed outright, an earlier report must not pass for its own.
             output.write_report(folder, report)
             for done in scheduler.run():
-                _record(report, done, folder)
+                _record(report, done, folder, finders)
                 compared = sum(result.compared for result in report.results)
                 progress.advance(done.unit.budget, compared, len(report.findings))
         report.complete = True
@@ -66,16 +69,20 @@ def check(
     return FINDINGS if report.findings else CLEAN
 
 
-def _record(report: Report, done: Done, folder: Path) -> None:
+def _record(report: Report, done: Done, folder: Path, finders: dict[object, int]) -> None:
     subject, prop, tally = done.unit.subject, done.unit.prop, done.tally
     target = TargetRecord(
         subject.target.framework, done.version, subject.target.mode, subject.target.device
     )
     for defect in done.defects:
-        finding, files = findings.file(subject, prop, target, defect)
-        for name, contents in files.items():
-            output.write(folder / name, contents)
-        report.findings.append(finding)
+        finding, files = findings.file(subject, target, defect)
+        # Several properties may meet one failure of the plain call. The first of them keeps it.
+        place, precedence = (finding.key, target), [*PROPERTIES].index(prop.name)
+        if precedence < finders.get(place, len(PROPERTIES)):
+            finders[place] = precedence
+            for name, contents in files.items():
+                output.write(folder / name, contents)
+            report.findings = [f for f in report.findings if (f.key, f.target) != place] + [finding]
     # An api may have no invalid call in its domain.
     if tally.compared or tally.unsupported or tally.undecided:
         report.results.append(findings.result(subject, prop, target, tally))
@@ -92,8 +99,9 @@ def _finish(report: Report, units: Sequence[Unit], folder: Path) -> None:
 
 
 def _require_comparisons(report: Report, units: Sequence[Unit]) -> None:
-    """A green run must have compared something on every target."""
-    compared = {str(result.target) for result in report.results if result.compared}
-    idle = {str(unit.subject.target) for unit in units} - compared
-    if not compared or (idle and not report.findings):
-        raise Untrusted(f"nothing was compared on {', '.join(sorted(idle))}")
+    """A run must have compared something in every framework, on every device."""
+    judged = [r.target for r in report.results if r.compared] + [f.target for f in report.findings]
+    compared = {(target.framework, target.device) for target in judged}
+    targets = dict.fromkeys(unit.subject.target for unit in units)
+    if idle := [str(t) for t in targets if (t.framework, t.device) not in compared]:
+        raise Untrusted(f"nothing was compared on {', '.join(idle)}")

@@ -63,10 +63,8 @@ def _seconds(text: str) -> float:
 _timeout = click.option(
     "--timeout",
     type=_seconds,
-    default=60,
     metavar="SECONDS",
-    show_default=True,
-    help="The limit for one case.",
+    help="The limit for one case. [default: 60]",
 )
 
 
@@ -131,7 +129,7 @@ def check(
     out: Path,
     seed: int,
     jobs: int | None,
-    timeout: float,
+    timeout: float | None,
     python: str | None,
     preload: Path | None,
     **selected: tuple[str, ...],
@@ -165,7 +163,7 @@ def check(
 @_timeout
 @_environment
 def replay(
-    case: Path, target: str | None, timeout: float, python: str | None, preload: Path | None
+    case: Path, target: str | None, timeout: float | None, python: str | None, preload: Path | None
 ) -> int:
     """Run one case file. Exits 1 while it fails, and 0 when it passes."""
     from . import replay

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 import click
 
-from ..adapters.supervision import BrokenPreload, Supervisor, WorkerError
+from ..adapters.supervision import DEFAULT_TIMEOUT, BrokenPreload, Supervisor, WorkerError
 from ..adapters.targets import BACKENDS
 from ..properties.verdicts import one_line
 from .environments import Environment
@@ -22,7 +22,7 @@ def doctor(environment: Environment) -> int:
                 f"{name:<11} not installed; get it with: {environment.install_command(name)}"
             )
             continue
-        with closing(Supervisor(timeout=60)) as supervisor:
+        with closing(Supervisor(DEFAULT_TIMEOUT)) as supervisor:
             try:
                 supervisor.prepare(environment.target(name))
             except BrokenPreload:

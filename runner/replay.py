@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from ..adapters.supervision import Supervisor
+from ..adapters.supervision import DEFAULT_TIMEOUT, Supervisor
 from ..adapters.targets import Target, parse_target
 from ..properties import case_files
 from ..properties.bench import Bench, Subject
@@ -19,7 +19,7 @@ from .environments import Environment
 from .errors import CLEAN, FINDINGS, Misuse, Untrusted
 
 
-def replay(path: Path, wanted: str | None, environment: Environment, timeout: float) -> int:
+def replay(path: Path, wanted: str | None, environment: Environment, timeout: float | None) -> int:
     try:
         stored = case_files.load(path)
         own = stored.subject.target
@@ -34,7 +34,7 @@ def replay(path: Path, wanted: str | None, environment: Environment, timeout: fl
             f"{path} lies outside the domain of every api of {stored.subject.op.name} on {target}"
         )
     environment.require([framework])
-    with closing(Supervisor(timeout)) as supervisor:
+    with closing(Supervisor(timeout or stored.timeout or DEFAULT_TIMEOUT)) as supervisor:
         results = [
             _judge(Bench(subject.binding, target, supervisor), stored, case)
             for subject, case in spellings
@@ -61,7 +61,7 @@ def _spellings(stored: StoredCase, target: Target) -> Iterator[tuple[Subject, Ca
             if form.oracle != structure.form.oracle or (own and form != structure.form):
                 continue
             spelled = replace(structure, form=form)
-            valid = replace(spelled, call=structure.neighbour or structure.call)
+            valid = replace(spelled, call=structure.neighbour or structure.call, neighbour=None)
             if not subject.excludes(valid) and not subject.excludes(spelled):
                 yield subject, replace(stored.case, structure=spelled)
                 break

@@ -5,11 +5,15 @@ import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 from ..adapters.supervision import Stopped, Supervisor
 from ..adapters.targets import Target
+from ..properties.bench import Subject
 from ..properties.search import Defect, Search, Tally, Unit
+from ..properties.values import VALUES
+from ..properties.verdicts import FATAL, Failure
 
 
 class Done(NamedTuple):
@@ -30,6 +34,8 @@ class Scheduler:
         self._busy: dict[Target, int] = defaultdict(int)
         self._ready: dict[Target, Supervisor] = {}
         self._supervisors: list[Supervisor] = []
+        self._checks_values = any(unit.prop is VALUES for unit in units)
+        self._plain_failures: set[tuple[Subject, object]] = set()
         self._stopping = False
         self._lock = threading.Lock()
         self._threads = ThreadPoolExecutor(self._jobs)
@@ -80,10 +86,17 @@ class Scheduler:
         while home := self._claim_home():
             supervisor = self._ready.pop(home, None) or self._new_supervisor()
             while unit := self._claim_unit(home):
-                search = Search(unit, supervisor)
+                search = Search(unit, supervisor, partial(self._wants_plain, unit.subject))
                 defects = search.run()
+                if unit.prop is VALUES:
+                    self._plain_failures.update((unit.subject, d.failure.kind) for d in defects)
                 report(Done(unit, supervisor.facts.get("version", ""), search.tally, defects))
             supervisor.close()
+
+    def _wants_plain(self, subject: Subject, failure: Failure) -> bool:
+        """Whether to report a failure of the plain call that another property came across."""
+        selected = self._checks_values or failure.symptom in FATAL
+        return selected and (subject, failure.kind) not in self._plain_failures
 
     def _claim_home(self) -> Target | None:
         def work_for_a_newcomer(home: Target) -> float:

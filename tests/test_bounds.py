@@ -139,3 +139,12 @@ def test_the_gradient_of_a_solve_is_the_textbook_one():
     packed = np.array([[*dense.diagonal(1), 0], dense.diagonal(), [0, *dense.diagonal(-1)]])
     assert compare_values(packed[None], expected) is None
     assert compare_values(packed[None] * (1 + 1e-7), expected).symptom == "imprecise"
+
+
+def test_a_dropped_term_shows_in_a_sum_too_long_for_any_bound():
+    structure = call("bfloat16", (40,), (40,), (), equation="i,i,->")
+    assert "wrong-values" in symptoms(
+        "einsum",
+        structure,
+        lambda a, b, c: np.array(a[:-1].astype(float) @ b[:-1].astype(float) * float(c)),
+    )

@@ -7,8 +7,10 @@ from opconform.adapters.targets import BACKENDS, Target
 from opconform.properties.bench import Subject
 from opconform.properties.candidates import candidates
 from opconform.properties.edits import invalid_neighbours
+from opconform.properties.minefield import Minefield
 from opconform.properties.pools import enumerate_picks, pool
 from opconform.properties.registry import PROPERTIES
+from opconform.properties.verdicts import Failure
 from opconform.properties.views import ARRANGEMENTS, make_view, offsets
 from opconform.reference import dtypes
 from opconform.reference.op import OPS, call
@@ -82,3 +84,13 @@ def test_a_profile_spends_more_on_a_narrow_selection():
     assert sum(unit.budget for unit in whole) <= QUICK.seconds * 1000.01
     assert alone[0].budget == pytest.approx(QUICK.seconds_per_api * 1000)
     assert alone[0].budget > 5 * whole[0].budget
+
+
+def test_two_causes_of_death_do_not_hide_what_they_have_in_common():
+    minefield, crash = Minefield(), Failure("crash", "")
+    minefield.survived(frozenset({"plain", "filled", "int8"}))
+    for traits in "empty int8", "filled float16", "empty int32", "filled float16 tall":
+        minefield.died(frozenset({"plain", *traits.split()}), crash)
+    assert minefield.covers(frozenset({"plain", "empty", "bool"}))
+    assert minefield.covers(frozenset({"plain", "filled", "float16", "wide"}))
+    assert not minefield.covers(frozenset({"plain", "filled", "int32"}))

@@ -20,6 +20,8 @@ PLANTED = [
         "torch:eager",
         "matrix_set_diag/torch.diagonal_scatter/rejection/accepts-invalid/diagonal-length-matches",
     ),
+    ("torch:eager", "matmul/torch.bmm/rejection/accepts-invalid/batch-dims-match"),
+    ("torch:eager", "diag_embed/torch.diag_embed/values/wrong-device"),
     ("tensorflow:eager", "matrix_set_diag/tf.linalg.set_diag/values/rejects-valid"),
     ("tensorflow:eager", "matrix_diag_part/tf.linalg.diag_part/values/wrong-values"),
     ("tensorflow:graph", "matrix_band_part/tf.linalg.band_part/shapes/wrong-shape"),

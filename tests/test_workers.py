@@ -58,6 +58,17 @@ def test_a_hang_is_a_finding(opconform):
     run = opconform(f"{TRIL} --timeout 1", preload=on_tall_input("time.sleep(600)"))
     assert run.keys == {KEY + "timeout"}
     assert run.report["results"][0]["structures"] > 50
+    repro = run.repro(KEY + "timeout")
+    assert (repro.returncode, "Timeout" in repro.stderr) == (1, True)
+
+
+def test_a_crash_of_the_plain_call_is_reported_whichever_property_meets_it(opconform):
+    preload = "import os, torch\ntorch.tril = lambda x, k, **out: os.abort()"
+    run = opconform(
+        "check --target torch:eager --api torch.tril --property memory", preload=preload
+    )
+    assert (run.status, run.keys) == (1, {KEY + "crash"})
+    assert "left out" in run.stdout
 
 
 def test_a_kernel_that_prints_does_not_disturb_the_wire(opconform):

@@ -15,6 +15,10 @@ _INCONCLUSIVE = re.compile(
 )
 
 
+def _type(dtype: str) -> str:
+    return "jnp.bool_" if dtype == "bool" else f"jnp.{dtype}"
+
+
 def _symbols(site: Site) -> dict[str, int]:
     """A symbol never unifies with a number or another symbol, so each hidden length has one."""
     hidden = {
@@ -32,7 +36,7 @@ def _specs(site: Site) -> str:
     specs = []
     for shape, dtype in zip(site.shapes, site.dtypes, strict=True):
         sizes = ", ".join(f"n{size}" if f"n{size}" in symbols else str(size) for size in shape)
-        specs.append(f"jax.ShapeDtypeStruct([{sizes}], jnp.{dtype})")
+        specs.append(f"jax.ShapeDtypeStruct([{sizes}], {_type(dtype)})")
     declared = f'[{names}] = jax.export.symbolic_shape("{names}")\n' if symbols else ""
     return f"{declared}specs = [{', '.join(specs)}]\n\n\n"
 
@@ -73,7 +77,6 @@ class Jax(Backend):
         "ctypes": "import ctypes",
         "functools": "import functools",
     }
-    type_prefix = "jnp."
     no_kernel = re.compile(
         r"does not accept dtype \w+"
         r"|Unsupported dtype"
@@ -115,6 +118,9 @@ class Jax(Backend):
         if site.device.startswith("gpu"):
             lines.append('jax.config.update("jax_default_matmul_precision", "highest")')
         return lines
+
+    def type_source(self, dtype: str) -> str:
+        return _type(dtype)
 
     def placement(self, device: str) -> str:
         return f"jax.default_device({_device(device)})"

@@ -1,6 +1,19 @@
 """JAX's apis for each op."""
 
-from ..binding import Binding, Form, Limit, Site, bind, compose, form, lenient, merged, only, ranks
+from ..binding import (
+    Binding,
+    Form,
+    Limit,
+    Site,
+    bind,
+    compose,
+    element_types,
+    form,
+    lenient,
+    merged,
+    only,
+    ranks,
+)
 from ..composition import (
     NARROW_BAND,
     banded,
@@ -59,8 +72,18 @@ def _precise(call: str) -> tuple[str, Form]:
     return call, form("precision", call.removesuffix(")") + ', precision="highest")')
 
 
-def _product(op: str, api: str, *limits: Limit) -> Binding:
-    return bind(op, api, *_precise(f"{api.replace('jax.numpy', 'jnp')}(a, b)"), PROMOTES, *limits)
+def _widened(call: str) -> Form:
+    return form(
+        "preferred-type",
+        call.removesuffix(")") + ", preferred_element_type=jnp.float32)",
+        element_types("widens half precision", "float16", "bfloat16"),
+        result_dtype=lambda dtype: "float32",
+    )
+
+
+def _product(op: str, api: str, *parts: Form | Limit, widens: bool = True) -> Binding:
+    call = f"{api.replace('jax.numpy', 'jnp')}(a, b)"
+    return bind(op, api, *_precise(call), *[_widened(call)] * widens, PROMOTES, *parts)
 
 
 _TWO_AXES = "{offset}, {axis1}, {axis2}"
@@ -148,7 +171,17 @@ _FILLS = [
             "flat.reshape({shape})"
         ),
     ),
-    bind("eye", "jax.numpy.eye", "jnp.eye({num_rows}, {num_cols}, {k}, {dtype})", UNBATCHED),
+    bind(
+        "eye",
+        "jax.numpy.eye",
+        "jnp.eye({num_rows}, {num_cols}, {k}, {dtype})",
+        form(
+            "default-type",
+            "jnp.eye({num_rows}, {num_cols}, {k})",
+            element_types("leaves the type at its default", "float64"),
+        ),
+        UNBATCHED,
+    ),
     bind("eye", "jax.numpy.identity", "jnp.identity({num_rows}, {dtype})", UNBATCHED, SQUARE_EYE),
 ]
 
@@ -176,6 +209,7 @@ def _tensordot(api: str) -> Binding:
         "tensordot",
         api,
         *_precise(name + "(a, b, axes=({a_axes}, {b_axes}))"),
+        _widened(name + "(a, b, axes=({a_axes}, {b_axes}))"),
         form("count", lambda c: f"{name}(a, b, axes={len(c.a_axes)})", COUNTED_AXES),
         form("pair", lambda c: f"{name}(a, b, axes={(*c.a_axes, *c.b_axes)})", ONE_PAIR),
         PROMOTES,
@@ -208,6 +242,7 @@ _PRODUCTS = [
         "jax.lax.batch_matmul",
         Limit("takes matrices of one rank", lambda c: c.ranks[0] == c.ranks[1] >= 2),
         NO_BROADCAST,
+        widens=False,
     ),
     _tensordot("jax.numpy.tensordot"),
     _tensordot("jax.numpy.linalg.tensordot"),
@@ -230,6 +265,7 @@ _PRODUCTS = [
         "einsum",
         "jax.numpy.einsum",
         *_precise("jnp.einsum({equation}, {inputs})"),
+        _widened("jnp.einsum({equation}, {inputs})"),
         form("unoptimized", "jnp.einsum({equation}, {inputs}, optimize=False)"),
         form("sublists", lambda c: f"jnp.einsum({sublists(c)})", WELL_FORMED),
         PROMOTES,

@@ -46,9 +46,9 @@ def raw(tensor: Any) -> Raw:
     return to_raw(np.asarray(tensor))
 
 
-def device_of(tensor: Any) -> str:
+def device_of(tensor: Any) -> str | None:
     if not isinstance(tensor, jax.Array):
-        return "cpu"
+        return "cpu" if isinstance(tensor, (np.ndarray, np.generic)) else None
     return ",".join(name for name, device in _devices().items() if device in tensor.devices())
 
 

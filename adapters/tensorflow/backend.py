@@ -64,7 +64,6 @@ class TensorFlow(Backend):
         "xla": "from tensorflow.compiler.tf2xla.python import xla",
         "xla_data_pb2": "from tensorflow.compiler.xla import xla_data_pb2",
     }
-    type_prefix = "tf."
     no_kernel = re.compile(
         r"Could not find device for node"
         r"|No OpKernel was registered to support Op"
@@ -111,6 +110,9 @@ class TensorFlow(Backend):
 
     def placement(self, device: str) -> str:
         return f'tf.device("{_device(device)}")'
+
+    def type_source(self, dtype: str) -> str:
+        return f"tf.{dtype}"
 
     def tensor_source(self, elements: str, shape: tuple[int, ...], dtype: str, device: str) -> str:
         spelled = "tf.bfloat16.as_numpy_dtype" if dtype == "bfloat16" else f'"{dtype}"'

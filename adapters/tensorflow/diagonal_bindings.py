@@ -2,7 +2,20 @@
 
 from collections.abc import Callable
 
-from ..binding import Binding, Form, Limit, Site, bind, compose, form, lenient, literal, only, ranks
+from ..binding import (
+    Binding,
+    Form,
+    Limit,
+    Site,
+    bind,
+    compose,
+    element_types,
+    form,
+    lenient,
+    literal,
+    only,
+    ranks,
+)
 from ..composition import diagonal_step
 from ..conventions import (
     BAND_UNALIGNED,
@@ -12,6 +25,7 @@ from ..conventions import (
     MATRIX_AXES,
     ONE_AXIS,
     ONE_OFFSET,
+    UNBATCHED,
 )
 
 
@@ -173,6 +187,12 @@ def _eye(api: str) -> Binding:
                 f"tf.constant({list(c.batch_shape)}, tf.int32), {{dtype}})"
             ),
             _fits_int32("num_rows", "batch_shape"),
+        ),
+        form(
+            "default-type",
+            api + "({num_rows}, {num_cols})",
+            UNBATCHED,
+            element_types("leaves the type at its default", "float32"),
         ),
         only("has no offset", k=0),
     )

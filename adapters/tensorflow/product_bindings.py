@@ -2,7 +2,19 @@
 
 from collections.abc import Callable, Mapping
 
-from ..binding import Binding, Form, Limit, Site, bind, element_types, form, lenient, only, ranks
+from ..binding import (
+    Binding,
+    Form,
+    Limit,
+    Site,
+    bind,
+    element_types,
+    form,
+    lenient,
+    only,
+    only_ranks,
+    ranks,
+)
 from ..conventions import (
     ANY_RESULT_TYPE,
     COUNTED_AXES,
@@ -129,8 +141,19 @@ BINDINGS = [
         "matmul",
         "tf.raw_ops.MatMul",
         *_flagged("tf.raw_ops.MatMul(a=<a>, b=<b>", _TRANSPOSE),
-        ranks(2, 2),
+        only_ranks(2, 2),
     ),
+    bind(
+        "matmul",
+        "tf.raw_ops.SparseMatMul",
+        *_flagged("tf.raw_ops.SparseMatMul(a=<a>, b=<b>, a_is_sparse=True", _TRANSPOSE),
+        only_ranks(2, 2),
+        _SPARSE_TYPES,
+        _MIXES_TYPES,
+        skips_zeros=True,
+        result_dtype=lambda dtype: "float32",
+    ),
+    bind("matmul", "xla.dot", "xla.dot(a, b)", ranks(2, 2)),
     bind(
         "matmul",
         "tf.raw_ops.BatchMatMul",
@@ -161,6 +184,13 @@ BINDINGS = [
         "tf.raw_ops.Einsum(inputs=[{inputs}], equation={equation})",
         _EXPLICIT,
         lenient("expands a repeated output label into a diagonal", "output-labels-are-distinct"),
+    ),
+    bind(
+        "einsum",
+        "xla.einsum",
+        "xla.einsum({inputs}, {equation})",
+        _EXPLICIT,
+        Limit("takes two inputs", lambda c: len(c.shapes) == 2),
     ),
     bind(
         "dot_general",

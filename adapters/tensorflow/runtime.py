@@ -43,8 +43,10 @@ def raw(tensor: Any) -> Raw:
     return to_raw(np.asarray(tensor.numpy() if tf.is_tensor(tensor) else tensor))
 
 
-def device_of(tensor: Any) -> str:
-    return _name(tensor.device) if tf.is_tensor(tensor) else "cpu"
+def device_of(tensor: Any) -> str | None:
+    if not isinstance(tensor, tf.Tensor):
+        return "cpu" if isinstance(tensor, (np.ndarray, np.generic)) else None
+    return _name(tensor.device)
 
 
 def compilations(program: ModuleType) -> int:

@@ -36,7 +36,6 @@ class Torch(Backend):
         "torch": "import torch",
         "make_fx": "from torch.fx.experimental.proxy_tensor import make_fx",
     }
-    type_prefix = "torch."
     no_kernel = re.compile(
         r"\"[\w ]+\" not implemented for '\w+'"
         r"|Batching rule not implemented for"
@@ -93,6 +92,9 @@ class Torch(Backend):
             flags = ("tf32", "fp16_reduced_precision_reduction", "bf16_reduced_precision_reduction")
             lines += [f"torch.backends.cuda.matmul.allow_{flag} = False" for flag in flags]
         return lines
+
+    def type_source(self, dtype: str) -> str:
+        return f"torch.{dtype}"
 
     def tensor_source(self, elements: str, shape: tuple[int, ...], dtype: str, device: str) -> str:
         options = f"dtype=torch.{dtype}" + f', device="{_device(device)}"' * (device != "cpu")

@@ -8,10 +8,12 @@ from ..binding import (
     Site,
     bind,
     compose,
+    element_types,
     form,
     lenient,
     merged,
     only,
+    only_ranks,
     ranks,
 )
 from ..composition import (
@@ -39,7 +41,6 @@ from ..conventions import (
     STRETCHES_LABELS,
     SUMS_ELLIPSIS,
     UNBATCHED,
-    VECTORS,
     WELL_FORMED,
     sublists,
 )
@@ -224,6 +225,12 @@ _FILLS = [
             "torch.eye({num_rows}, dtype={dtype}, device=device)",
             only("leaves out the number of columns", num_cols=None),
         ),
+        form(
+            "default-type",
+            "torch.eye({num_rows}, {num_cols}, device=device)",
+            _OBLONG,
+            element_types("leaves the type at its default", "float32"),
+        ),
         form("out", _out("torch.eye({num_rows}, {num_cols})").code, _OBLONG),
         *_EYE_LIMITS,
     ),
@@ -276,11 +283,11 @@ _PRODUCTS = [
         "torch.linalg.matmul(a, b)",
         _out("torch.linalg.matmul(a, b)"),
     ),
-    *_function_and_method("matmul", "mm", "a, b", ranks(2, 2), out=True),
-    *_function_and_method("matmul", "bmm", "a, b", ranks(3, 3), NO_BROADCAST, out=True),
-    *_function_and_method("matmul", "mv", "a, b", ranks(2, 1), out=True),
-    *_function_and_method("matmul", "dot", "a, b", VECTORS, out=True),
-    *_function_and_method("matmul", "vdot", "a.conj(), b", VECTORS, out=True),
+    *_function_and_method("matmul", "mm", "a, b", only_ranks(2, 2), out=True),
+    *_function_and_method("matmul", "bmm", "a, b", only_ranks(3, 3), NO_BROADCAST, out=True),
+    *_function_and_method("matmul", "mv", "a, b", only_ranks(2, 1), out=True),
+    *_function_and_method("matmul", "dot", "a, b", only_ranks(1, 1), out=True),
+    *_function_and_method("matmul", "vdot", "a.conj(), b", only_ranks(1, 1), out=True),
     bind(
         "matmul",
         "torch.linalg.multi_dot",
@@ -288,6 +295,7 @@ _PRODUCTS = [
         _out("torch.linalg.multi_dot([a, b])"),
         _AT_MOST_MATRICES,
     ),
+    bind("matmul", "torch.chain_matmul", "torch.chain_matmul(a, b)", only_ranks(2, 2)),
     bind(
         "tensordot",
         "torch.tensordot",

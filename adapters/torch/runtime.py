@@ -36,7 +36,9 @@ def raw(tensor: Any) -> Raw:
     return Raw(dtype, (x.view(torch.int16) if dtype == "bfloat16" else x).numpy())
 
 
-def device_of(tensor: Any) -> str:
+def device_of(tensor: Any) -> str | None:
+    if not isinstance(tensor, torch.Tensor) or tensor.layout != torch.strided:
+        return None
     return device_name(tensor.device.type.replace("cuda", "gpu"), tensor.device.index or 0)
 
 

@@ -3,6 +3,7 @@ import torch
 tril, triu, mm, mv = torch.tril, torch.triu, torch.mm, torch.mv
 diagonal, scatter = torch.diagonal, torch.diagonal_scatter
 trace, squeeze, diagflat = torch.trace, torch.squeeze, torch.diagflat
+bmm, diag_embed = torch.bmm, torch.diag_embed
 
 
 def overwrites_input(x, k=0, **out):
@@ -60,3 +61,5 @@ torch.trace = WrappingTrace.apply
 torch.diagonal = meta_is_longer
 torch.diagflat = lambda x, k: diagflat(x.detach(), k)
 torch.squeeze = lambda x, *axes: squeeze(x, *axes).contiguous()
+torch.bmm = lambda a, b, **out: (torch.matmul if a.ndim == b.ndim == 3 else bmm)(a, b, **out)
+torch.diag_embed = lambda *arguments: diag_embed(*arguments).to("meta")

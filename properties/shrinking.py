@@ -11,7 +11,7 @@ import numpy as np
 
 from ..reference.dtypes import Array
 from ..reference.op import Solves
-from ..reference.sampling import SIZE_PREFIX, Draw
+from ..reference.sampling import SIZE_PREFIX, Draw, Picks
 from .bench import Bench
 from .candidates import Origin, build
 from .cases import Case, Structure
@@ -42,6 +42,10 @@ class Witness:
 
 def _is_empty(structure: Structure) -> bool:
     return any(0 in shape.dims for shape in structure.call.inputs)
+
+
+def _unbatched(picks: Picks) -> Picks:
+    return {label: index for label, index in picks.items() if "batch" not in label}
 
 
 class Shrinker:
@@ -93,18 +97,14 @@ class Shrinker:
         self._bench.op.draw(draw, origin.dtype)
         picks = {label: index for label, index in draw.picks.items() if index}
         sizes = {label: index for label, index in picks.items() if label.startswith(SIZE_PREFIX)}
+        # A large size becomes 2, the least that is neither empty nor degenerate.
         small = {label: index for label, index in picks.items() if "large" not in label}
-
-        for simpler in (
-            {},
-            {
-                label: min(i, 1) if label in sizes else i
-                for label, i in small.items()
-                if "batch" not in label
-            },
-            {label: index for label, index in picks.items() if "batch" not in label},
-            small,
-        ):
+        small |= {label.replace(".is-large", ""): 1 for label in picks if ".is-large" in label}
+        tiny = {
+            label: 1 if label.startswith(SIZE_PREFIX) and "." not in label else i
+            for label, i in small.items()
+        }
+        for simpler in {}, _unbatched(tiny), _unbatched(picks), small:
             yield replace(origin, picks=simpler)
         yield replace(origin, dtype="float32")
         yield replace(origin, form=self._prop.forms(self._bench)[0])

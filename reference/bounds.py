@@ -78,7 +78,7 @@ def growth(roundings: float, dtype: str) -> float:
 def never_rounds(magnitude: Array, dtype: str) -> Array:
     """Where every partial sum of products of integers is an integer that the type holds."""
     # A complex product by three multiplications has partial results up to four times as large.
-    return magnitude * (4 if dtype in dtypes.COMPLEX else 1) <= 2.0 ** float_format(dtype).digits
+    return magnitude * (4 if dtype in dtypes.COMPLEX else 1) < 2.0 ** float_format(dtype).digits
 
 
 def reference_error(roundings: float, values: Array, magnitude: Array, dtype: str) -> Array:

@@ -1,12 +1,12 @@
 """The report in a terminal. Frameworks' messages go in as Text, so none is read as markup."""
 
+import shlex
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from rich import box
 from rich.console import RenderableType
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
@@ -84,9 +84,6 @@ def _finding(number: int, findings: Sequence[Finding], folder: Path) -> Iterator
         for f in findings
     ]
     yield Text.assemble((f"{number}. {first.key}", "bold red"), f"  on {', '.join(targets)}")
-    facts = Table.grid(padding=(0, 1))
-    facts.add_column(style="dim")
-    facts.add_column(overflow="fold")
     rows = {
         "call": first.call,
         "inputs": first.inputs,
@@ -95,11 +92,10 @@ def _finding(number: int, findings: Sequence[Finding], folder: Path) -> Iterator
     }
     if first.message != first.observed and first.symptom != "accepts-invalid":
         rows["problem"] = first.message
+    rows["repro"] = f"python {shlex.quote(str(folder / first.repro))}"
     for name, text in rows.items():
         if text:
-            facts.add_row(name, Text(text))
-    yield Padding(facts, (0, 0, 0, 3), expand=False)
-    yield Text(f"   python {folder / first.repro}", "cyan", overflow="ignore", no_wrap=True)
+            yield Text.assemble((f"   {name:<9}", "dim"), text.replace("\n", "\n" + " " * 12))
 
 
 def _gaps(results: Sequence[Result]) -> Iterator[Text]:

@@ -95,7 +95,7 @@ def _finish(report: Report, units: Sequence[Unit], folder: Path) -> None:
     output.write_report(folder, report)
     console = Console(highlight=False)
     for part in terminal.render(report, folder, console.width):
-        console.print(part, crop=False)
+        console.print(part, soft_wrap=True)
 
 
 def _require_comparisons(report: Report, units: Sequence[Unit]) -> None:

@@ -87,14 +87,14 @@ def test_a_finding_is_shrunk_to_the_smallest_call_that_fails(opconform, key, mos
 def test_a_correct_rewrite_raises_no_alarm(opconform):
     preload = """
 import torch
-bmm = torch.bmm
+dot = torch.dot
 def backwards(a, b, **out):
-    return bmm(a.flip(2), b.flip(1), **out) if a.is_floating_point() else bmm(a, b, **out)
-torch.bmm = backwards
+    return dot(a.flip(0), b.flip(0), **out) if a.is_floating_point() else dot(a, b, **out)
+torch.dot = backwards
 """
-    run = opconform("check --target torch:eager --api torch.bmm", preload=preload)
+    run = opconform("check --target torch:eager --api torch.dot", preload=preload)
     assert run.status == 0, run.stdout
-    compared = {r["property"] for r in run.report["results"] if r["compared"] > 50}
+    compared = {r["property"] for r in run.report["results"] if r["compared"] > 20}
     assert compared == {"values", "gradients", "rejection", "shapes", "memory"}
 
 

@@ -9,6 +9,7 @@ check: $(VENV)/.opconform
 	$(VENV)/bin/opconform check $(ARGS) || test $$? -eq 1
 
 test: $(VENV)/.tox
+	rm -rf build  # setuptools would ship its stale files
 	$(VENV)/bin/tox run $(ARGS)
 
 clean:

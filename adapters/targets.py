@@ -35,7 +35,7 @@ class Target:
         return self if self.mode == "eager" else replace(self, mode="eager")
 
     @property
-    def traits(self) -> Mode:
+    def mode_spec(self) -> Mode:
         return self.backend.modes[self.mode]
 
     def __str__(self) -> str:

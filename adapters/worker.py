@@ -195,7 +195,7 @@ class _Session:
                 return encode({"claim": returned})
             results = returned if isinstance(returned, (list, tuple)) else [returned]
             devices = [self._runtime.device_of(x) for x in results]
-            for x, device in zip(results, devices, strict=True):
+            for x, device in zip(results, devices):
                 if device != self._device:
                     odd = f"a {type(x).__name__}" if device is None else f"a tensor on {device}"
                     return encode({"odd": odd, "devices": [device] if device else []})

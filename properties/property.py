@@ -80,7 +80,7 @@ def is_unsupported(bench: Bench, case: Case, refusal: Outcome) -> bool:
     """Whether there is no kernel at all. Eager decides, since other modes word it in many ways."""
     if bench.target.mode == "eager":
         return refusal.kind == "no-kernel"
-    declines = bench.target.traits.declines
+    declines = bench.target.mode_spec.declines
     if declines is not None and declines.search(refusal.message):
         return True
     return bench.run_eagerly(case).kind == "no-kernel"

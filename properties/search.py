@@ -125,7 +125,7 @@ class Search:
     def _explore(self) -> None:
         bench, prop, budget, seen = self._bench, self._unit.prop, self._unit.budget, set[str]()
         # Whatever the budget, each form gets its turn wherever that is cheap.
-        owed = len(prop.forms(bench)) if bench.target.traits.cost < 10 else 1
+        owed = len(prop.forms(bench)) if bench.target.mode_spec.cost < 10 else 1
         offered = candidates(bench, prop, pool(bench.op, self._unit.pool_size), budget)
         for turn, candidate in enumerate(offered, 1):
             cost = prop.cost(bench, candidate.structure)

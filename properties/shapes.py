@@ -38,7 +38,7 @@ class Shapes(Property):
     most_elements = 400
 
     def forms(self, subject: Subject) -> list[Form]:
-        traces = subject.target.traits.inference is not None
+        traces = subject.target.mode_spec.inference is not None
         # A composed binding is spelled from the very sizes that would be hidden.
         return [
             form
@@ -49,7 +49,7 @@ class Shapes(Property):
         ]
 
     def vary(self, subject: Subject, structure: Structure, variant: int) -> Structure:
-        chance, inference = random.Random(variant), subject.target.traits.inference
+        chance, inference = random.Random(variant), subject.target.mode_spec.inference
         inferring = structure.staged(inferring=True)
         if structure.form.oracle in ("dense", "sparse"):
             return replace(
@@ -73,7 +73,7 @@ class Shapes(Property):
         return structure.staged(told=told, wrt=tuple(wrt))
 
     def cost(self, subject: Subject, structure: Structure) -> float:
-        mode, staging = subject.target.traits, structure.staging
+        mode, staging = subject.target.mode_spec, structure.staging
         if structure.form.oracle in ("dense", "sparse") or mode.inference is None:
             return 2 * mode.cost + 2
         if staging.inferring or not staging.told:
@@ -130,7 +130,7 @@ def _contradiction(subject: Subject, structure: Structure) -> str | None:
 
 
 def _declined(subject: Subject, message: str) -> bool:
-    inference = subject.target.traits.inference
+    inference = subject.target.mode_spec.inference
     return bool(inference and inference.declines and inference.declines.search(message))
 
 

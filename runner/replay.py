@@ -50,7 +50,10 @@ def _spellings(stored: StoredCase, target: Target) -> Iterator[tuple[Subject, Ca
     mapped = structure.staging.mapped or (0,) * len(stored.case.inputs)
     mapped = tuple(axis if axis in (None, *target.backend.mappable_axes) else 0 for axis in mapped)
     structure = structure.staged(mapped=mapped if target.mode == "vmap" else ())
-    if structure.staging.told and target.traits.inference != stored.subject.target.traits.inference:
+    if (
+        structure.staging.told
+        and target.mode_spec.inference != stored.subject.target.mode_spec.inference
+    ):
         return
     own = target.framework == stored.subject.target.framework
     for other in [binding] if own else target.backend.bindings:

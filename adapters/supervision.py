@@ -64,7 +64,8 @@ class Stopped(Exception):
 
 @dataclass(frozen=True)
 class Outcome:
-    kind: Literal["returned", "raised", "no-kernel", "crashed", "timed-out"]
+    # "missing" means that the release lacks something that the program names.
+    kind: Literal["returned", "raised", "no-kernel", "missing", "crashed", "timed-out"]
     message: str = ""
     # Empty when a result is no tensor on the right device. The message then says what it is.
     arrays: tuple[Array, ...] = ()
@@ -308,12 +309,13 @@ def _signal_name(number: int) -> str:
 
 def _outcome(target: Target, header: dict[str, Any], raws: list[wire.Raw]) -> Outcome:
     if "missing" in header:
-        return Outcome("no-kernel", header["missing"])
-    if "raised" in header:
-        lacks_kernel = any(
-            x.search(header["raised"]) for x in (target.backend.no_kernel, _OTHER_RELEASE)
+        return Outcome("missing", header["missing"])
+    if message := header.get("raised"):
+        if _OTHER_RELEASE.search(message):
+            return Outcome("missing", message)
+        return Outcome(
+            "no-kernel" if target.backend.no_kernel.search(message) else "raised", message
         )
-        return Outcome("no-kernel" if lacks_kernel else "raised", header["raised"])
     if "odd" in header:
         return Outcome("returned", header["odd"], devices=tuple(header["devices"]))
     if "claim" in header:

@@ -78,9 +78,9 @@ def judge_valid_call(
 
 def is_unsupported(bench: Bench, case: Case, refusal: Outcome) -> bool:
     """Whether there is no kernel at all. Eager decides, since other modes word it in many ways."""
-    if bench.target.mode == "eager":
-        return refusal.kind == "no-kernel"
+    if bench.target.mode == "eager" or refusal.kind == "missing":
+        return refusal.kind in ("no-kernel", "missing")
     declines = bench.target.mode_spec.declines
     if declines is not None and declines.search(refusal.message):
         return True
-    return bench.run_eagerly(case).kind == "no-kernel"
+    return bench.run_eagerly(case).kind in ("no-kernel", "missing")

@@ -45,7 +45,7 @@ class Rejection(Property):
             )
             return Verdict(compared=1, failure=failure)
         if outcome.kind != "returned":
-            return Verdict(compared=1)
+            return Verdict(unsupported=1) if outcome.kind == "missing" else Verdict(compared=1)
         observed = outcome.arrays[0] if outcome.arrays else None
         if outcome.claim is not None:
             answer = f"infers {describe_claim(outcome.claim)}"

@@ -194,6 +194,8 @@ def _plain(case: Case) -> Case:
 
 
 def _judge_refusal(bench: Bench, case: Case, outcome: Outcome, right: dict[str, Any]) -> Verdict:
+    if outcome.kind == "missing" or (case.structure.form.oracle and outcome.kind == "no-kernel"):
+        return Verdict(unsupported=1)
     if _declined(bench, outcome.message):
         return Verdict(undecided=1)
     symptom = FATAL_SYMPTOMS.get(outcome.kind, "rejects-valid")
@@ -201,6 +203,4 @@ def _judge_refusal(bench: Bench, case: Case, outcome: Outcome, right: dict[str, 
     failure = Failure(symptom, one_line(message), claims=(right, None))
     if not case.structure.form.oracle and explains(trouble := plain_trouble(bench, case), failure):
         return trouble
-    if case.structure.form.oracle and outcome.kind == "no-kernel":
-        return Verdict(unsupported=1)
     return Verdict(compared=1, failure=failure)

@@ -190,6 +190,15 @@ def test_an_api_that_a_release_lacks_is_unsupported(opconform):
     assert counts["torch.triu"] == (False, True)
 
 
+def test_a_release_without_symbolic_shapes_is_unsupported_there(opconform):
+    preload = "import sys, jax\nsys.modules['jax.export'] = None"
+    run = opconform(
+        "check --target jax:jit --api jax.numpy.tril --property shapes", preload=preload
+    )
+    assert run.status == 0
+    assert run.report["results"][0]["unsupported"] > 0
+
+
 def test_the_same_seed_gives_the_same_report(opconform):
     def report(seed, hashing):
         selection = f"--target torch:eager --api torch.einsum --property values --seed {seed}"

@@ -161,8 +161,7 @@ class Supervisor:
             "device": target.device,
             "preload": target.preload,
         }
-        # Appending lets the log be emptied while a worker holds it open.
-        self._log = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
+        self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self._control, theirs = socket.socketpair()
         self._control.settimeout(STARTUP_SECONDS)
         package = str(Path(__file__).parents[1] / "__init__.py")
@@ -222,7 +221,9 @@ class Supervisor:
             "sets": sets,
         }
         outcomes: list[Outcome] = []
-        self._log.truncate(0)
+        # The worker shares this position in the file.
+        self._log.seek(0)
+        self._log.truncate()
         try:
             self._channel.settimeout(STARTUP_SECONDS)
             self._channel.sendall(wire.encode(request, [wire.to_raw(x) for x in stacks]))

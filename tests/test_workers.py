@@ -30,13 +30,16 @@ torch.tril = planted
 
 
 def test_a_crash_is_a_finding_about_one_case_and_the_run_goes_on(opconform):
-    preload = on_tall_input("os.kill(os.getpid(), 11)") + "torch.triu = tril\n"
+    preload = (
+        on_tall_input("os.write(2, b'last words'); os.kill(os.getpid(), 11)")
+        + "torch.triu = tril\n"
+    )
     run = opconform(f"{TRIL} --api torch.triu --jobs 1", preload=preload)
     assert run.status == 1
     assert run.report["complete"]
     assert run.keys == {KEY + "crash", "triu/torch.triu/values/wrong-values"}
     crash = run.finding(KEY + "crash")
-    assert "SIGSEGV" in crash["message"]
+    assert crash["message"] == "died of SIGSEGV: last words"
     assert (crash["failed_runs"], crash["runs"], crash["flaky"]) == (5, 5, False)
     assert min(result["structures"] for result in run.report["results"]) > 50
     assert run.repro(KEY + "crash").returncode == -signal.SIGSEGV

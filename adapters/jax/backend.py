@@ -63,7 +63,7 @@ class Jax(Backend):
     modes = {
         "eager": Mode(80, 250, inference=Inference(8, "nothing")),
         "jit": Mode(50, 70, compiled=True, inference=Inference(12, "lengths", _INCONCLUSIVE)),
-        "vmap": Mode(100, 300),
+        "vmap": Mode(100, 300, declines=re.compile(r"Batching rule for '\w+' not implemented")),
     }
     quick_mode = "jit"
     bindings = BINDINGS
@@ -80,7 +80,7 @@ class Jax(Backend):
     no_kernel = re.compile(
         r"does not accept dtype \w+"
         r"|Unsupported dtype"
-        r"|(Differentiation|Batching|Transpose) rule .*for '\w+' not implemented"
+        r"|(Differentiation|Transpose) rule .*for '\w+' not implemented"
     )
     environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
 

@@ -186,7 +186,6 @@ def _eye(api: str) -> Binding:
                 f"{api}(tf.constant({{num_rows}}), {{num_cols}}, "
                 f"tf.constant({list(c.batch_shape)}, tf.int32), {{dtype}})"
             ),
-            _fits_int32("num_rows", "batch_shape"),
         ),
         form(
             "default-type",
@@ -195,6 +194,7 @@ def _eye(api: str) -> Binding:
             element_types("leaves the type at its default", "float32"),
         ),
         only("has no offset", k=0),
+        _fits_int32("num_rows", "num_cols", "batch_shape"),
     )
 
 

@@ -120,6 +120,7 @@ def _dot_general(options: str) -> Callable[[Site], str]:
     return code
 
 
+_EXPANDS = lenient("expands a repeated output label into a diagonal", "output-labels-are-distinct")
 _EXPLICIT = Limit(
     "takes one or two inputs, and an equation with '->' and no spaces",
     lambda c: len(c.shapes) <= 2 and "->" in c.equation and " " not in c.equation,
@@ -183,13 +184,14 @@ BINDINGS = [
         "tf.raw_ops.Einsum",
         "tf.raw_ops.Einsum(inputs=[{inputs}], equation={equation})",
         _EXPLICIT,
-        lenient("expands a repeated output label into a diagonal", "output-labels-are-distinct"),
+        _EXPANDS,
     ),
     bind(
         "einsum",
         "xla.einsum",
         "xla.einsum({inputs}, {equation})",
         _EXPLICIT,
+        _EXPANDS,
         Limit("takes two inputs", lambda c: len(c.shapes) == 2),
     ),
     bind(

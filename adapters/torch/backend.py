@@ -27,7 +27,7 @@ class Torch(Backend):
         "eager": Mode(0.3, 1, inference=Inference(1, "nothing")),
         "aot": Mode(70, 130, True, _GRAPH_BREAK, Inference(40, "all")),
         "inductor": Mode(1200, 2000, True, _GRAPH_BREAK, Inference(40, "all")),
-        "vmap": Mode(1, 2),
+        "vmap": Mode(1, 2, declines=re.compile("Batching rule not implemented for")),
     }
     view_source = "{buffer}.as_strided({shape}, {strides}, {offset})"
     quick_mode = "aot"
@@ -38,7 +38,6 @@ class Torch(Backend):
     }
     no_kernel = re.compile(
         r"\"[\w ]+\" not implemented for '\w+'"
-        r"|Batching rule not implemented for"
         r"|derivative for [\w:.]+ is not implemented"
     )
     # Workers already run side by side, and a pool of compilers would outlive a killed one.

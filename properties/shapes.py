@@ -75,7 +75,8 @@ class Shapes(Property):
     def cost(self, subject: Subject, structure: Structure) -> float:
         mode, staging = subject.target.mode_spec, structure.staging
         if structure.form.oracle in ("dense", "sparse") or mode.inference is None:
-            return 2 * mode.cost + 2
+            # An oracle of layouts makes several calls, and one of sparse layouts many.
+            return (12 if structure.form.oracle == "sparse" else 3) * mode.cost + 2
         if staging.inferring or not staging.told:
             return mode.inference.cost + 2
         return 2 * _runner(structure).cost(subject, structure)

@@ -1,7 +1,6 @@
 """Bugs planted in the real frameworks are caught under the right key, with working repros."""
 
 import json
-import math
 import re
 from pathlib import Path
 
@@ -33,6 +32,10 @@ PLANTED = [
         "strip_degenerate_dimensions/jax.experimental.sparse.bcoo_squeeze/shapes/wrong-layout",
     ),
 ]
+SMALLEST = {
+    "trace/torch.trace/gradients/wrong-values/reverse": [[3, 1]],
+    "matmul/torch.mv/values/wrong-values": [[1, 17], [17]],
+}
 
 
 def check_planted(opconform, target, key):
@@ -60,6 +63,10 @@ def test_a_planted_bug_is_caught_and_its_repro_follows_it(opconform, target, key
     assert "observed:" in broken.stdout
 
     case = run.path(key, "case")
+    if key in SMALLEST:
+        inputs = json.loads(case.read_text())["call"]["inputs"]
+        assert [x["shape"] for x in inputs] == SMALLEST[key]
+        assert {(x["dtype"], len(x["values"])) for x in inputs} == {("float32", 1)}
     if target.startswith("torch"):
         replayed = opconform("replay", case, "--preload", run.folder / "plant.py")
         assert (replayed.status, replayed.stdout.split()[:2]) == (1, ["FAIL", key])
@@ -68,20 +75,6 @@ def test_a_planted_bug_is_caught_and_its_repro_follows_it(opconform, target, key
     (run.folder / "plant.py").write_text("")
     mended = run.repro(key)
     assert mended.returncode == 0, mended.stdout + mended.stderr
-
-
-@pytest.mark.parametrize(
-    ("key", "most_elements"),
-    [
-        ("trace/torch.trace/gradients/wrong-values/reverse", 3),
-        ("matmul/torch.mv/values/wrong-values", 34),
-    ],
-)
-def test_a_finding_is_shrunk_to_the_smallest_call_that_fails(opconform, key, most_elements):
-    case = json.loads(check_planted(opconform, "torch:eager", key).path(key, "case").read_text())
-    inputs = case["call"]["inputs"]
-    assert sum(math.prod(x["shape"]) for x in inputs) <= most_elements
-    assert {(x["dtype"], len(x["values"])) for x in inputs} == {("float32", 1)}
 
 
 def test_a_correct_rewrite_raises_no_alarm(opconform):

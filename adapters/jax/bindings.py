@@ -158,7 +158,14 @@ _FILLS = [
     bind(
         "fill_diagonal",
         "jax.numpy.fill_diagonal",
-        "jnp.fill_diagonal(x, {value}, inplace=False)",
+        form(
+            "plain",
+            "jnp.fill_diagonal(x, {value}, inplace=False)",
+            Limit(
+                "JAX reads a Python integer as int64",
+                lambda c: not isinstance(c.value, int) or c.value < 2**63,
+            ),
+        ),
         form("array", "jnp.fill_diagonal(x, jnp.array([{value}], x.dtype), inplace=False)"),
         only("documents that it has no wrap", wrap=False),
         CASTS_VALUE,

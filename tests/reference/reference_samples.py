@@ -4,6 +4,7 @@ import math
 import random
 from functools import cache
 
+import ml_dtypes  # noqa: F401  (the tests name bfloat16 by its string)
 import numpy as np
 
 from opconform.reference import dtypes

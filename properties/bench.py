@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..adapters.backend import Program
+from ..adapters.backend import Mode, Program
 from ..adapters.binding import Binding, Form, Site
 from ..adapters.staging import Staging
 from ..adapters.supervision import Outcome, Supervisor
@@ -29,6 +29,15 @@ class Subject:
     @property
     def op(self) -> Op:
         return CATALOGUE[self.binding.op]
+
+    @property
+    def costs(self) -> Mode:
+        """The mode whose estimates apply."""
+        own, backend = self.target.mode_spec, self.target.backend
+        if not self.binding.forms[0].compiles:
+            return own
+        compiled = backend.modes[backend.quick_mode]
+        return replace(own, cost=compiled.cost, gradient_cost=compiled.gradient_cost)
 
     def site(self, call: Call, staging: Staging = _PLAIN) -> Site:
         try:

@@ -45,7 +45,7 @@ class Gradients(Property):
         return super().vary(subject, structure, variant // 3).staged(wrt=wrt)
 
     def cost(self, subject: Subject, structure: Structure) -> float:
-        return subject.target.mode_spec.gradient_cost + 5 + structure.elements / 5
+        return subject.costs.gradient_cost + 5 + structure.elements / 5
 
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
         points = fill_inputs(rng, subject.op, structure.call, _POINTS)

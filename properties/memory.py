@@ -41,7 +41,7 @@ class Memory(Property):
         return structure.staged(views=tuple(views))
 
     def cost(self, subject: Subject, structure: Structure) -> float:
-        return subject.target.mode_spec.cost + 3 + structure.elements / 200
+        return subject.costs.cost + 3 + structure.elements / 200
 
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
         classes = (counting, small_integers, general)

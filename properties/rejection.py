@@ -26,7 +26,7 @@ class Rejection(Property):
 
     def cost(self, subject: Subject, structure: Structure) -> float:
         # Most refusals come while tracing, before the dear part of a compile.
-        return min(subject.target.mode_spec.cost, 400) * 0.6 + 1.5
+        return min(subject.costs.cost, 400) * 0.6 + 1.5
 
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
         call = (

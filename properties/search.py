@@ -22,6 +22,8 @@ from .verdicts import FATAL, Failure, Verdict
 CONFIRMING_RUNS = 5
 # These take a whole timeout, or a whole compile, each time.
 _ENOUGH_RUNS = {"timeout": 2, "rejects-valid": 2}
+# Enough to have tried every element type several times, in every form.
+_TRIES_FOR_A_KERNEL = 100
 _LEAST_SHRINK_TRIES = 6
 _MOST_SHRINK_COST = 20_000
 
@@ -125,7 +127,7 @@ class Search:
     def _explore(self) -> None:
         bench, prop, budget, seen = self._bench, self._unit.prop, self._unit.budget, set[str]()
         # Whatever the budget, each form gets its turn wherever that is cheap.
-        owed = len(prop.forms(bench)) if bench.target.mode_spec.cost < 10 else 1
+        owed = len(prop.forms(bench)) if bench.costs.cost < 10 else 1
         offered = candidates(bench, prop, pool(bench.op, self._unit.pool_size), budget)
         for turn, candidate in enumerate(offered, 1):
             cost = prop.cost(bench, candidate.structure)
@@ -138,7 +140,8 @@ class Search:
                 budget -= cost / 4 if verdict.unsupported else cost
             if cost > 10 or turn % 16 == 0:
                 bench.supervisor.recycle()
-            if budget < cost / 2 and turn >= owed:
+            hopeless = turn >= _TRIES_FOR_A_KERNEL and not self.tally.compared
+            if hopeless or (budget < cost / 2 and turn >= owed):
                 return
 
     def _try(self, candidate: Candidate) -> Verdict:

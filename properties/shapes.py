@@ -73,7 +73,7 @@ class Shapes(Property):
         return structure.staged(told=told, wrt=tuple(wrt))
 
     def cost(self, subject: Subject, structure: Structure) -> float:
-        mode, staging = subject.target.mode_spec, structure.staging
+        mode, staging = subject.costs, structure.staging
         if structure.form.oracle in ("dense", "sparse") or mode.inference is None:
             # An oracle of layouts makes several calls, and one of sparse layouts many.
             return (12 if structure.form.oracle == "sparse" else 3) * mode.cost + 2

@@ -16,11 +16,11 @@ class Values(Property):
     name = "values"
 
     def cost(self, subject: Subject, structure: Structure) -> float:
-        return subject.target.mode_spec.cost + 4 + structure.elements / 200
+        return subject.costs.cost + 4 + structure.elements / 200
 
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
         # Where the shape is dear, more values come almost free.
-        dear = subject.target.mode_spec.cost > 10 and structure.elements < 1000
+        dear = subject.costs.cost > 10 and structure.elements < 1000
         classes = VALUE_CLASSES + VALUE_CLASSES[2:] * (2 if dear else 0)
         if structure.form.skips_zeros:
             classes = tuple(fill for fill in classes if fill is not not_finite)

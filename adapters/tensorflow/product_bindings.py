@@ -193,6 +193,7 @@ BINDINGS = [
         _EXPLICIT,
         _EXPANDS,
         Limit("takes two inputs", lambda c: len(c.shapes) == 2),
+        compiles=True,
     ),
     bind(
         "dot_general",
@@ -210,5 +211,6 @@ BINDINGS = [
             ),
         ),
         ANY_RESULT_TYPE,
+        compiles=True,
     ),
 ]

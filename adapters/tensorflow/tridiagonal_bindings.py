@@ -20,7 +20,7 @@ _RHS_IS_MATRIX = Limit(
 )
 _ONE_COLUMN = Limit(
     "passes rhs as a vector, which is read as one only when the ranks are known",
-    lambda c: c.shapes[1][-1:] == (1,) and None not in c.staging.told,
+    lambda c: c.shapes[1][-1:] == (1,) and c.ranks[1] == c.rank and None not in c.staging.told,
 )
 _PIVOTS = Limit("cannot pivot under XLA", lambda c: c.mode != "xla")
 _DOMINANT = Limit("without pivoting, needs a dominant diagonal", lambda c: c.recipe == "dominant")

@@ -51,10 +51,10 @@ def _compare_output(
                 "wrong-dtype", f"has type {x.dtype.name}, not {dtype}", index, observed=x
             )
         arrays.append(x)
-    with np.errstate(all="ignore"):
-        return compare_values(np.stack(arrays), expectation)
+    return compare_values(np.stack(arrays), expectation)
 
 
+@np.errstate(all="ignore")
 def compare_values(observed: Array, expectation: Expectation) -> Failure | None:
     expected, bound = expectation.values, expectation.bound
     if bound is None and observed.tobytes() == expected.tobytes():

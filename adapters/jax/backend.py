@@ -79,7 +79,7 @@ class Jax(Backend):
     }
     no_kernel = re.compile(
         r"does not accept dtype \w+"
-        r"|Unsupported dtype"
+        r"|Unsupported (dtype|data type)"
         r"|(Differentiation|Transpose) rule .*for '\w+' not implemented"
     )
     environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}

@@ -22,6 +22,8 @@ from ..conventions import (
     MATRIX_AND_VECTOR,
     NO_BROADCAST,
     ONE_PAIR,
+    STRETCHES_LABELS,
+    SUMS_ELLIPSIS,
 )
 
 _UNDO = {"transpose": "tf.linalg.matrix_transpose", "adjoint": "tf.linalg.adjoint"}
@@ -192,6 +194,8 @@ BINDINGS = [
         "xla.einsum({inputs}, {equation})",
         _EXPLICIT,
         _EXPANDS,
+        STRETCHES_LABELS,
+        SUMS_ELLIPSIS,
         Limit("takes two inputs", lambda c: len(c.shapes) == 2),
         compiles=True,
     ),

@@ -126,8 +126,9 @@ class Search:
 
     def _explore(self) -> None:
         bench, prop, budget, seen = self._bench, self._unit.prop, self._unit.budget, set[str]()
-        # Whatever the budget, each form gets its turn wherever that is cheap.
-        owed = len(prop.forms(bench)) if bench.costs.cost < 10 else 1
+        # Whatever the budget, each form and element type gets a turn wherever that is cheap.
+        turns = len(prop.forms(bench)) + len(set(prop.element_types))
+        owed = turns if bench.costs.cost < 10 else 1
         offered = candidates(bench, prop, pool(bench.op, self._unit.pool_size), budget)
         for turn, candidate in enumerate(offered, 1):
             cost = prop.cost(bench, candidate.structure)

@@ -47,7 +47,7 @@ def _weight(subject: Subject, prop: Property) -> float:
 PROFILES = {
     profile.name: profile
     for profile in (
-        Profile("quick", 110, 5, PoolSize(600, 80, 257, 2**15), all_modes=False),
+        Profile("quick", 100, 5, PoolSize(600, 80, 257, 2**15), all_modes=False),
         Profile("ci", 600, 30, PoolSize(5000, 800, 257, 2**17)),
         Profile("deep", 14_400, 450, PoolSize(40_000, 8000, 4097, 2**20)),
     )

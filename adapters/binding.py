@@ -116,6 +116,8 @@ class Form:
     in_place: bool = False
     # A sparse kernel skips zeros by design, so zero times NaN or infinity has no right answer.
     skips_zeros: bool = False
+    # Whether the call names the element type as its accumulator, as NumPy's `dtype=` does.
+    sets_accumulator: bool = False
     # Whether it goes through a compiler in every mode, and so is never cheap.
     compiles: bool = False
     # An oracle computes no values. Its code gives what the framework says of the result's "dtype"

@@ -52,5 +52,6 @@ def explains(trouble: Verdict | None, failure: Failure) -> TypeGuard[Verdict]:
 
 
 def expected_values(subject: Subject, case: Case) -> list[Expectation]:
-    dtype, composed = subject.result_dtype(case.structure), not subject.binding.native
-    return [expect(subject.op, case.structure.call, case.inputs, case.sets, dtype, composed)]
+    dtype = subject.result_dtype(case.structure)
+    staged = not subject.binding.native or case.structure.form.sets_accumulator
+    return [expect(subject.op, case.structure.call, case.inputs, case.sets, dtype, staged)]

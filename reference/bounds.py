@@ -36,16 +36,16 @@ class Expectation:
 
 
 def expect(
-    op: Op, call: Call, stacks: Sequence[Array], count: int, dtype: str, composed: bool = False
+    op: Op, call: Call, stacks: Sequence[Array], count: int, dtype: str, staged: bool = False
 ) -> Expectation:
-    """`composed` allows for what calls in a row may do: round, flush, and drop a zero's sign."""
+    """`staged` allows for what steps in a row may do: round, flush, and drop a zero's sign."""
     exact = unrounded(op, call, stacks, count, dtype)
-    if dtype not in dtypes.INEXACT or (isinstance(op.kind, Moves) and not composed):
+    if dtype not in dtypes.INEXACT or (isinstance(op.kind, Moves) and not staged):
         return Expectation(dtype, dtypes.round_to(exact, dtype))
     with np.errstate(all="ignore"):
         values = as_double(exact)
         if isinstance(op.kind, Sums):
-            staged = composed or op.kind.staged(call)
+            staged = staged or op.kind.staged(call)
             return _expect_sum(op, call, stacks, values, dtype, staged)
         if isinstance(op.kind, Solves):
             return _expect_solution(op.kind, stacks, values, dtype)

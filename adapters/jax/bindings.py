@@ -64,7 +64,7 @@ def _broadcasts(c: Site) -> bool:
 
 def _trace(api: str, call: str, *parts: Form | Limit) -> Binding:
     widened = form("plain", call, result_dtype=numpy_sum_type)
-    kept = form("dtype", call.removesuffix(")") + ", dtype=x.dtype)")
+    kept = form("dtype", call.removesuffix(")") + ", dtype=x.dtype)", sets_accumulator=True)
     return bind("trace", api, widened, kept, *parts)
 
 

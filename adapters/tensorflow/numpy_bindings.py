@@ -34,7 +34,7 @@ BINDINGS = [
         "trace",
         _TWO_AXES,
         form("default-axes", _TNP + ".trace(x, {offset})", FIRST_AXES, result_dtype=numpy_sum_type),
-        form("dtype", f"{_TNP}.trace({_TWO_AXES}, dtype=x.dtype)"),
+        form("dtype", f"{_TNP}.trace({_TWO_AXES}, dtype=x.dtype)", sets_accumulator=True),
         result_dtype=numpy_sum_type,
     ),
     _bind(

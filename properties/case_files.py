@@ -5,6 +5,7 @@ A file holds names and numbers only. Replaying one never runs text from it.
 
 import math
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -198,7 +199,7 @@ def _require_fitting(stored: _File, subject: Subject, prop: Property, structure:
     kind = "invalid" if invalid else "valid"
     _require(kind in prop.calls, f"{prop.name} is not about {kind} calls")
     _require(structure.form in prop.forms(subject), f"{prop.name} does not apply to this form")
-    for name, value in vars(staging).items():
+    for name, value in asdict(staging).items():
         _require(not value or name in prop.stagings, f"a {prop.name} case has no staging.{name}")
     lays_out = structure.form.oracle in ("dense", "sparse")
     layouts = [x.layout and type(x.layout).__name__.lower() for x in inputs]
@@ -212,7 +213,7 @@ def _require_fitting(stored: _File, subject: Subject, prop: Property, structure:
         "told": staging.told,
     }
     for name, wanted in needed.items():
-        fits = len(vars(staging)[name]) == (len(inputs) if wanted else 0)
+        fits = len(getattr(staging, name)) == (len(inputs) if wanted else 0)
         _require(
             fits,
             f"staging.{name} must have {'an entry for each input' if wanted else 'no entries'}",

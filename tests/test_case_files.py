@@ -1,5 +1,6 @@
 import itertools
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -68,6 +69,13 @@ def test_a_released_file_replays_as_saved_on_any_system_and_in_any_framework(opc
     run = opconform("replay", path, "--target tensorflow:vmap")
     assert run.status == 0
     assert "PASS matrix_diag_part/tf.raw_ops.MatrixDiagPartV3/values" in run.stdout
+
+
+def test_the_example_in_the_manual_replays(opconform, tmp_path):
+    manual = (Path(__file__).parents[1] / "docs/formats.md").read_text()
+    (tmp_path / "case.json").write_text(manual.split("```json")[1].split("```")[0])
+    run = opconform("replay", tmp_path / "case.json")
+    assert (run.status, run.stdout.split()[:2]) == (0, ["PASS", "trace/torch.trace/gradients"])
 
 
 def edited(change):

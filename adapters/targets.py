@@ -39,7 +39,11 @@ class Target:
         return self.backend.modes[self.mode]
 
     def __str__(self) -> str:
-        return f"{self.framework}:{self.mode}" + ("" if self.device == "cpu" else f"@{self.device}")
+        return target_text(self.framework, self.mode, self.device)
+
+
+def target_text(name: str, mode: str, device: str) -> str:
+    return f"{name}:{mode}" + ("" if device == "cpu" else f"@{device}")
 
 
 def require_known(name: str, known: Collection[str], what: str) -> None:

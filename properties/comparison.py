@@ -17,18 +17,36 @@ def compare(
 ) -> Verdict:
     """Judge outcomes that all returned. There is one expectation for each result of the program."""
     count = len(outcomes)
-    failures, decided = [], np.zeros(count, bool)
+    failures, ratios, decided = [], [], np.zeros(count, bool)
     for output, expectation in enumerate(expectations):
         failure = _compare_output(outcomes, output, expectation[:count], device)
         if failure is not None:
             failures.append(replace(failure, output=output, expectation=expectation))
+        if failure is None or failure.wrong is not None:
+            observed = np.stack([outcome.arrays[output] for outcome in outcomes])
+            ratios += _worst_ratio(observed, expectation[:count])
         bound = expectation[:count].bound
         if bound is None or bound.size == 0 or failure is not None:
             decided[:] = True
         else:
             decided |= np.isfinite(bound).reshape(count, -1).any(1)
     worst = min(failures, key=lambda failure: SYMPTOMS.index(failure.symptom), default=None)
-    return Verdict(int(decided.sum()), int((~decided).sum()), failure=worst)
+    compared = int(decided.sum())
+    return Verdict(compared, count - compared, failure=worst, worst_error=max(ratios, default=None))
+
+
+def _error(observed: Array, expectation: Expectation) -> Array:
+    error = as_double(observed) - as_double(expectation.values)
+    return abs(error if expectation.matrix is None else expectation.matrix @ error)
+
+
+@np.errstate(all="ignore")
+def _worst_ratio(observed: Array, expectation: Expectation) -> list[float]:
+    if expectation.bound is None:
+        return []
+    ratios = _error(observed, expectation) / expectation.bound
+    ratios = ratios[np.isfinite(ratios) & np.isfinite(expectation.bound)]
+    return [float(ratios.max())] if ratios.size else []
 
 
 def _compare_output(
@@ -63,13 +81,12 @@ def compare_values(observed: Array, expectation: Expectation) -> Failure | None:
         wrong = observed != expected
         return _failure("wrong-values", wrong, observed, expected) if wrong.any() else None
 
-    error = as_double(observed) - as_double(expected)
+    error = _error(observed, expectation)
     if bound is None:
         wrong = ~_same_bits(as_double(observed), as_double(expected))
         # A flushed subnormal, or a zero of the other sign.
-        near = abs(error) <= 2 * dtypes.float_format(expectation.dtype).smallest_normal
+        near = error <= 2 * dtypes.float_format(expectation.dtype).smallest_normal
     else:
-        error = abs(error if expectation.matrix is None else expectation.matrix @ error)
         same = (as_double(observed) == expected) | (np.isnan(observed) & np.isnan(expected))
         wrong = ~((error <= bound) | np.isinf(bound) | (same & ~np.isfinite(expected)))
         near = error <= (0 if expectation.near is None else expectation.near)
@@ -94,6 +111,17 @@ def _failure(
     first = tuple(int(i) for i in np.argwhere(wrong)[0])
     where = f" at {list(first[1:])}" if first[1:] else ""
     message = f"is {observed[first].item()!r}{where}, not {expected[first].item()!r}"
-    if excess is not None and excess[first] < 1e5:
-        message += f" ({excess[first]:.3g} times the error bound)"
-    return Failure(symptom, message, first[0], observed=observed[first[0], ...])
+    times = None if excess is None or not np.isfinite(excess[first]) else float(excess[first])
+    if times is not None:
+        message += f" ({times:.3g} times the error bound)"
+    elif excess is not None and np.isfinite([observed[first].item(), expected[first].item()]).all():
+        message += " (no rounding can occur here)"
+    index = first[0]
+    return Failure(
+        symptom,
+        message,
+        index,
+        observed=observed[index, ...],
+        wrong=wrong[index, ...],
+        excess=times,
+    )

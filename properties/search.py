@@ -52,6 +52,7 @@ class Tally:
     forms: set[str] = field(default_factory=set)
     dtypes: set[str] = field(default_factory=set)
     unsupported_dtypes: set[str] = field(default_factory=set)
+    worst_errors: dict[str, float] = field(default_factory=dict)
 
     def add(self, structure: Structure, verdict: Verdict, seen: set[str]) -> None:
         self.compared += verdict.compared
@@ -63,6 +64,9 @@ class Tally:
         dtype = element_type(structure.neighbour or structure.call)
         if verdict.unsupported:
             self.unsupported_dtypes.add(dtype)
+        if verdict.worst_error is not None:
+            worst = max(verdict.worst_error, self.worst_errors.get(dtype, 0))
+            self.worst_errors[dtype] = float(f"{worst:.3g}")
         if verdict.compared:
             seen.add(structure.call.identity)
             self.structures = len(seen)

@@ -39,6 +39,9 @@ class Failure:
     claims: tuple[dict[str, Any], dict[str, Any] | None] | None = None
     # The last part of the key.
     detail: str | None = None
+    # For wrong numbers: which elements of `observed`, and the first one's error over its bound.
+    wrong: Array | None = None
+    excess: float | None = None
 
     @property
     def kind(self) -> tuple[str, str | None]:
@@ -56,6 +59,8 @@ class Verdict:
     # Of the facts that the shape rule can infer despite hidden sizes, those that the framework did.
     inferable: int = 0
     inferred: int = 0
+    # The largest error over its bound, where any element has a finite bound above zero.
+    worst_error: float | None = None
 
 
 def describe_claim(claim: dict[str, Any]) -> str:

@@ -16,6 +16,7 @@ from ..reference.dtypes import Array
 from ..reference.shapes import Shape
 from .record import Finding, Result, Sighting, TargetRecord
 from .repro import repro_script
+from .windows import window
 
 _MOST_OTHERS = 5
 
@@ -73,6 +74,8 @@ def file(subject: Subject, target: TargetRecord, defect: Defect) -> Filed:
         others=_others(subject, defect),
         case=f"cases/{stem}.json",
         repro=f"repros/{stem}.py",
+        excess=None if failure.excess is None else float(f"{failure.excess:.3g}"),
+        window=window(failure),
     )
     files = {
         finding.case: case_files.encode(

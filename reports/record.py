@@ -1,7 +1,13 @@
-"""report.json: the record of a run, from which every other report is made."""
+"""report.json: the record of a run, from which every other report is made.
+
+A field with a default may be absent from the report of an earlier release.
+"""
+
+from typing import Literal
 
 from msgspec import Struct
 
+from ..adapters.targets import target_text
 from ..properties.verdicts import SYMPTOMS
 
 FORMAT = 1
@@ -12,9 +18,11 @@ class TargetRecord(Struct, frozen=True):
     version: str
     mode: str
     device: str
+    # For a target that the configuration names.
+    name: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.framework}:{self.mode}" + ("" if self.device == "cpu" else f"@{self.device}")
+        return target_text(self.name or self.framework, self.mode, self.device)
 
 
 class Result(Struct, kw_only=True):
@@ -35,12 +43,40 @@ class Result(Struct, kw_only=True):
     forms: list[str]
     dtypes: list[str]
     unsupported_dtypes: list[str]
+    derivatives: list[str] = []
+    unsupported_derivatives: list[str] = []
+    # For each type that had a result with a rounding bound, the largest error over its bound.
+    worst_errors: dict[str, float] = {}
+    # Where something failed, the traits of the structures that did not, a line of words for each.
+    passing_traits: list[str] = []
 
 
 class Sighting(Struct):
     call: str
     inputs: str
     message: str
+
+
+class Window(Struct, kw_only=True):
+    """A few rows and columns around the first wrong element. Numbers are text, as NaN must be."""
+
+    # The index, in the whole array, of the window's first element.
+    origin: list[int]
+    shape: list[int]
+    expected: list[list[str]]
+    observed: list[list[str]]
+    # Which elements are outside their bound.
+    wrong: list[list[bool]]
+
+
+class Elsewhere(Struct, kw_only=True):
+    """What another framework of the run did on a finding's case."""
+
+    framework: str
+    # None where no api of that framework can express the case.
+    api: str | None
+    outcome: Literal["passes", "fails", "unsupported", "undecided", "inexpressible"]
+    message: str = ""
 
 
 class Finding(Struct, kw_only=True):
@@ -51,7 +87,7 @@ class Finding(Struct, kw_only=True):
     target: TargetRecord
     property: str
     symptom: str
-    status: str = "new"
+    status: Literal["new", "known"] = "new"
     flaky: bool
     failed_runs: int
     runs: int
@@ -67,6 +103,47 @@ class Finding(Struct, kw_only=True):
     others: list[Sighting]
     case: str
     repro: str
+    # The error as a multiple of its bound, where there is a bound above zero.
+    excess: float | None = None
+    window: Window | None = None
+    elsewhere: list[Elsewhere] = []
+    # The traits of the structures that failed, and whether other values can make one pass.
+    failing_traits: list[str] = []
+    depends_on_values: bool = False
+    # From the baseline, for a known finding.
+    reason: str | None = None
+    link: str | None = None
+
+
+class Fixed(Struct, kw_only=True):
+    """A baseline entry whose witness passes."""
+
+    key: str
+    target: TargetRecord
+    reason: str
+    # Names the witness, for `baseline update`.
+    witness: str
+
+
+class Lost(Struct, kw_only=True):
+    """Element types or derivatives that were compared before, and are unsupported now."""
+
+    op: str
+    api: str
+    property: str
+    target: TargetRecord
+    what: list[str]
+
+
+class Machine(Struct, kw_only=True):
+    processor: str
+    # Instruction sets, by NumPy's names for them.
+    features: list[str]
+    system: str
+    python: str
+    numpy: str
+    # The environment variables that steer the frameworks.
+    flags: dict[str, str]
 
 
 class Report(Struct, kw_only=True):
@@ -79,9 +156,23 @@ class Report(Struct, kw_only=True):
     seconds: float
     results: list[Result]
     findings: list[Finding]
+    command: list[str] = []
+    machine: Machine | None = None
+    # A path, "builtin" or "none".
+    baseline: str = "none"
+    strict: bool = False
+    fixed: list[Fixed] = []
+    lost: list[Lost] = []
+
+    @property
+    def fails(self) -> bool:
+        """Whether the gate is red."""
+        new = any(finding.status == "new" for finding in self.findings)
+        return new or bool(self.lost) or (self.strict and bool(self.fixed))
 
 
 def rank(finding: Finding) -> tuple[object, ...]:
-    """Silent wrong answers first, and within a symptom what is certain and about a real api."""
+    """New silent wrong answers first, and within a symptom what is certain and about a real api."""
     severity = SYMPTOMS.index(finding.symptom)
-    return severity, finding.flaky, not finding.native, finding.key, str(finding.target)
+    doubt = finding.flaky, not finding.native
+    return finding.status == "known", severity, doubt, finding.key, str(finding.target)

@@ -1,6 +1,7 @@
 """A case: the structure of a call, how it is spelled, and explicit values for its inputs."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -50,3 +51,12 @@ class Case:
 
     def keeping(self, sets: list[int]) -> "Case":
         return replace(self.with_arrays([x[sets] for x in self.arrays]), sets=len(sets))
+
+
+def make_case(
+    structure: Structure, stacks: Sequence[Array], cotangent: Array | None = None
+) -> Case:
+    """An input that vmap does not map has the first set's values in every set."""
+    shared = {index for index, axis in enumerate(structure.staging.mapped) if axis is None}
+    inputs = [x[:1].repeat(len(x), 0) if i in shared else x for i, x in enumerate(stacks)]
+    return Case(structure, len(inputs[0]) if inputs else 1, tuple(inputs), cotangent)

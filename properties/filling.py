@@ -9,7 +9,6 @@ from ..reference import dtypes
 from ..reference.dtypes import Array
 from ..reference.op import Call, Op, Solves
 from ..reference.shapes import Shape
-from .cases import Case, Structure
 
 Random = np.random.Generator
 # Gives `count` real values for one component of the input at `position`.
@@ -105,12 +104,3 @@ def fill_inputs(rng: Random, op: Op, call: Call, classes: Sequence[ValueClass]) 
         with np.errstate(all="ignore"):
             return op.kind.build(call.recipe, stacks)
     return stacks
-
-
-def make_case(
-    structure: Structure, stacks: Sequence[Array], cotangent: Array | None = None
-) -> Case:
-    """An input that vmap does not map has the first set's values in every set."""
-    shared = {index for index, axis in enumerate(structure.staging.mapped) if axis is None}
-    inputs = [x[:1].repeat(len(x), 0) if i in shared else x for i, x in enumerate(stacks)]
-    return Case(structure, len(inputs[0]) if inputs else 1, tuple(inputs), cotangent)

@@ -9,13 +9,12 @@ from ..reference import dtypes
 from ..reference.bounds import Expectation
 from ..reference.derivatives import expect_gradient
 from .bench import Bench, Subject
-from .cases import Case, Structure
+from .cases import Case, Structure, make_case
 from .filling import (
     Random,
     fill_inputs,
     fill_stack,
     general,
-    make_case,
     nonzero_integers,
     small_integers,
 )

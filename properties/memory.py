@@ -9,9 +9,9 @@ from ..adapters.supervision import Outcome
 from ..reference.bounds import Expectation
 from ..reference.op import Solves
 from .bench import Bench, Subject
-from .cases import Case, Structure
+from .cases import Case, Structure, make_case
 from .comparison import compare_values
-from .filling import Random, counting, fill_inputs, general, make_case, small_integers
+from .filling import Random, counting, fill_inputs, general, small_integers
 from .property import Property, judge_valid_call
 from .values import expected_values, explains, plain_trouble
 from .verdicts import Failure, Verdict

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..reference.shapes import Shape
 from .bench import Bench, Subject
-from .cases import Case, Structure
-from .filling import Random, counting, fill_inputs, make_case, small_integers
+from .cases import Case, Structure, make_case
+from .filling import Random, counting, fill_inputs, small_integers
 from .property import FATAL_SYMPTOMS, Property
 from .values import plain_trouble
 from .verdicts import Failure, Verdict, describe_claim, one_line

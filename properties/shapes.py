@@ -15,8 +15,8 @@ from ..reference.inference import BITCAST, infer_result
 from ..reference.layouts import reshape_is_bitcast
 from ..reference.shapes import Sparse, Unranked
 from .bench import Bench, Subject
-from .cases import Case, Structure
-from .filling import Random, counting, fill_inputs, general, make_case, small_integers
+from .cases import Case, Structure, make_case
+from .filling import Random, counting, fill_inputs, general, small_integers
 from .gradients import Gradients
 from .hiding import as_told, hide, with_layouts
 from .property import FATAL_SYMPTOMS, Property

@@ -6,8 +6,8 @@ from typing import TypeGuard
 from ..adapters.staging import Staging
 from ..reference.bounds import Expectation, expect
 from .bench import Bench, Subject
-from .cases import Case, Structure
-from .filling import VALUE_CLASSES, Random, fill_inputs, make_case, not_finite
+from .cases import Case, Structure, make_case
+from .filling import VALUE_CLASSES, Random, fill_inputs, not_finite
 from .property import Property, judge_valid_call
 from .verdicts import Failure, Verdict
 

@@ -1,0 +1,145 @@
+"""What a run and each of its checks came to, so that every format says the same."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ..reference.dtypes import ALL
+from .plain_text import counted
+from .record import Finding, Fixed, Lost, Report, Result, TargetRecord
+
+Status = Literal["new", "lost", "known", "passed", "unsupported", "undecided"]
+
+
+class Place(NamedTuple):
+    """Names a check in any run, so the target is text, without its version."""
+
+    op: str
+    api: str
+    property: str
+    target: str
+
+
+@dataclass
+class Check:
+    """One property of one api on one target.
+
+    It may have findings and no result, as when `gradients` meets a crash of the plain call.
+    """
+
+    place: Place
+    results: list[Result] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    lost: list[Lost] = field(default_factory=list)
+    fixed: list[Fixed] = field(default_factory=list)
+
+    def total(self, count: str) -> int:
+        return sum(getattr(result, count) for result in self.results)
+
+    def named(self, listing: str) -> list[str]:
+        """The element types or derivatives in one field of any of the results."""
+        return in_type_order(name for result in self.results for name in getattr(result, listing))
+
+    def having(self, status: str) -> list[Finding]:
+        return [finding for finding in self.findings if finding.status == status]
+
+    @property
+    def status(self) -> Status:
+        if self.having("new"):
+            return "new"
+        if self.lost:
+            return "lost"
+        if self.findings or self.total("known"):
+            return "known"
+        if self.total("compared"):
+            return "passed"
+        return "unsupported" if self.total("unsupported") else "undecided"
+
+
+def in_type_order(names: Iterable[str]) -> list[str]:
+    distinct = set(names)
+    return [name for name in ALL if name in distinct] + sorted(distinct - set(ALL))
+
+
+def place_of(entry: Result | Finding | Lost) -> Place:
+    return Place(entry.op, entry.api, entry.property, str(entry.target))
+
+
+def checks(report: Report) -> dict[Place, Check]:
+    found: dict[Place, Check] = {}
+
+    def at(place: Place) -> Check:
+        return found.setdefault(place, Check(place))
+
+    for result in report.results:
+        at(place_of(result)).results.append(result)
+    for finding in report.findings:
+        at(place_of(finding)).findings.append(finding)
+    for lost in report.lost:
+        at(place_of(lost)).lost.append(lost)
+    for fixed in report.fixed:
+        op, api, prop, *_ = *fixed.key.split("/"), "", ""
+        at(Place(op, api, prop, str(fixed.target))).fixed.append(fixed)
+    return found
+
+
+def targets(report: Report) -> list[TargetRecord]:
+    entries: list[Result | Finding | Lost | Fixed]
+    entries = [*report.results, *report.findings, *report.lost, *report.fixed]
+    return list(dict.fromkeys(entry.target for entry in entries))
+
+
+def family(target: TargetRecord) -> str:
+    """What a target's modes have in common: its name in the configuration, or its framework."""
+    return target.name or target.framework
+
+
+def versions(report: Report) -> list[str]:
+    return list(dict.fromkeys(f"{family(target)} {target.version}" for target in targets(report)))
+
+
+def doubt(report: Report) -> str | None:
+    """Why the run cannot be trusted, if it cannot."""
+    if not report.complete:
+        return "the run is incomplete"
+    judged = [r.target for r in report.results if r.compared] + [f.target for f in report.findings]
+    if not judged:
+        return "nothing was compared"
+    busy = {(family(target), target.device) for target in judged}
+    idle = [str(t) for t in targets(report) if (family(t), t.device) not in busy]
+    return f"nothing was compared on {', '.join(idle)}" if idle else None
+
+
+class Verdict(NamedTuple):
+    word: Literal["Passed", "Failed", "Not trusted"]
+    reason: str
+
+
+def verdict(report: Report) -> Verdict:
+    causes = []
+    if new := sum(finding.status == "new" for finding in report.findings):
+        causes.append(counted(new, "new finding"))
+    if report.lost:
+        causes.append(f"lost coverage in {counted(len(report.lost), 'check')}")
+    if report.strict and report.fixed:
+        entries = counted(len(report.fixed), "fixed entry", "fixed entries")
+        causes.append(f"{entries} in a strict run")
+    if why := doubt(report):
+        return Verdict("Not trusted", f"{why}; {', '.join(causes)}" if causes else why)
+    if report.fails:
+        return Verdict("Failed", ", ".join(causes))
+    return Verdict("Passed", "nothing new" if report.findings else "no findings")
+
+
+def totals(report: Report) -> str:
+    """The size of the run, in a sentence that holds no foreign text."""
+    done = [result for result in report.results if result.compared]
+    apis = {(family(result.target), result.api) for result in done}
+    text = (
+        f"{counted(sum(result.compared for result in done), 'call')} compared, through "
+        f"{counted(len(apis), 'api')} on {counted(len({r.target for r in done}), 'target')}, "
+        f"in {report.seconds:,.0f} s."
+    )
+    if known := sum(finding.status == "known" for finding in report.findings):
+        text += f" {counted(known, 'finding is', 'findings are')} known."
+    return text

@@ -1,0 +1,165 @@
+"""report.html: one file that needs nothing else.
+
+The template draws the verdict, the matrix and the findings, so they show without scripts.
+templates/report.js filters them, and draws the long tables from packed rows.
+"""
+
+import base64
+import hashlib
+import re
+import shlex
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+from urllib.parse import quote
+
+import jinja2
+from markupsafe import Markup
+
+from ..properties.registry import PROPERTIES
+from ..reference.dtypes import XLA_NAMES
+from . import outcomes
+from .heat_maps import heat_maps
+from .outcomes import Check, Status
+from .plain_text import counted, printable
+from .record import Report
+
+MOST_SCRIPT_BYTES = 20_000
+
+
+class Cell(NamedTuple):
+    """One op on one target."""
+
+    status: Status
+    compared: int
+    new: int
+    known: int
+    composed: bool
+
+
+def render(report: Report, folder: Path) -> str:
+    """`folder` holds the repro scripts."""
+    templates = _templates()
+    script = templates.get_template("report.js").render()
+    checks = list(outcomes.checks(report).values())
+    families: dict[str, dict[str, str]] = defaultdict(dict)
+    for target in outcomes.targets(report):
+        families[outcomes.family(target)][str(target)] = target.version
+    properties = {check.place.property for check in checks}
+    return templates.get_template("report.html").render(
+        report=report,
+        verdict=outcomes.verdict(report),
+        totals=outcomes.totals(report),
+        versions=outcomes.versions(report),
+        families=families,
+        properties=[p for p in PROPERTIES if p in properties] + sorted(properties - {*PROPERTIES}),
+        ops=sorted({check.place.op for check in checks}),
+        cells=_cells(checks),
+        packed=_packed(checks, families),
+        read_script=lambda name: _read_script(folder, name),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+    filters: dict[str, Callable[..., Any]] = {
+        "counted": counted,
+        "heat_maps": heat_maps,
+        "shell": shlex.join,
+        # The prefix keeps a path from being read as a scheme or a host.
+        "file_link": lambda name: "./" + quote(name, errors="replace"),
+    }
+    templates.filters |= filters
+    templates.tests["web_link"] = lambda link: bool(re.fullmatch(r"(?i)https?://\S+", link))
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return templates
+
+
+def _read_script(folder: Path, name: str) -> str | None:
+    """None for a script to link to: one that is missing, huge, or would not be copied exactly."""
+    try:
+        path = (folder / name).resolve()
+        # A record may come from elsewhere, and the page must not publish any other file.
+        if not path.is_relative_to(folder.resolve()) or path.stat().st_size > MOST_SCRIPT_BYTES:
+            return None
+        script = path.read_text(encoding="utf-8")
+    except (OSError, ValueError):
+        return None
+    return script if printable(script) == script else None
+
+
+def _native(check: Check) -> bool:
+    natives = [r.native for r in check.results] + [f.native for f in check.findings]
+    return any(natives) or not natives
+
+
+def _cells(checks: Sequence[Check]) -> dict[tuple[str, str], Cell]:
+    groups: dict[tuple[str, str], list[Check]] = defaultdict(list)
+    for check in checks:
+        groups[check.place.op, check.place.target].append(check)
+    return {
+        where: Cell(
+            status=min((check.status for check in group), key=get_args(Status).index),
+            compared=sum(check.total("compared") for check in group),
+            new=sum(len(check.having("new")) for check in group),
+            known=sum(len(check.having("known")) for check in group),
+            composed=not any(map(_native, group)),
+        )
+        for where, group in groups.items()
+    }
+
+
+def _row(check: Check) -> dict[str, Any]:
+    worst: dict[str, float] = {}
+    for result in check.results:
+        for dtype, error in result.worst_errors.items():
+            worst[dtype] = max(error, worst.get(dtype, 0))
+    return {
+        **{name: printable(text) for name, text in check.place._asdict().items()},
+        "status": check.status,
+        "native": _native(check),
+        "new": len(check.having("new")),
+        "known": len(check.having("known")),
+        "compared": check.total("compared"),
+        "unsupported": check.total("unsupported"),
+        "undecided": check.total("undecided"),
+        "knownCalls": check.total("known"),
+        "forms": check.named("forms"),
+        "dtypes": check.named("dtypes"),
+        "unsupportedDtypes": check.named("unsupported_dtypes"),
+        "failingDtypes": outcomes.in_type_order(
+            dtype for finding in check.findings for dtype in finding.failing_dtypes
+        ),
+        "derivatives": check.named("derivatives"),
+        "unsupportedDerivatives": check.named("unsupported_derivatives"),
+        "worst": worst,
+    }
+
+
+def _packed(checks: Sequence[Check], families: dict[str, dict[str, str]]) -> dict[str, Any]:
+    """Rows as indices into their distinct values, which makes them a sixth of the size."""
+    rows = [_row(check) for check in checks]
+    distinct = {repr(value): value for row in rows for value in row.values()}
+    indices = {text: index for index, text in enumerate(distinct)}
+    return {
+        "fields": list(rows[0]) if rows else [],
+        "values": list(distinct.values()),
+        "rows": [[indices[repr(value)] for value in row.values()] for row in rows],
+        "statuses": get_args(Status),
+        "shortTypes": XLA_NAMES,
+        "families": [
+            [printable(target), printable(name)] for name in families for target in families[name]
+        ],
+    }

@@ -1,0 +1,108 @@
+"""junit.xml: a suite for each target, and a test case for each api and property."""
+
+import io
+import shlex
+from collections import defaultdict
+
+from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
+
+from . import outcomes
+from .outcomes import Check
+from .plain_text import counted, printable, printable_line
+from .record import Finding, Report
+
+
+def render(report: Report) -> bytes:
+    by_target: dict[str, list[TestCase]] = defaultdict(list)
+    for check in outcomes.checks(report).values():
+        by_target[check.place.target].append(_case(check, report.strict))
+    versions = {str(target): target.version for target in outcomes.targets(report)}
+    suites = [
+        _suite(target, cases, _settings(report) | {"version": versions[target]})
+        for target, cases in by_target.items()
+    ]
+    if why := outcomes.doubt(report):
+        run = TestCase("run", "opconform")
+        run.result = [Error(printable_line(why), "untrusted")]
+        suites.insert(0, _suite("opconform", [run], _settings(report)))
+    document = JUnitXml("opconform")
+    document.extend(suites)  # type: ignore[no-untyped-call]
+    document.update_statistics()  # type: ignore[no-untyped-call]
+    document.time = report.seconds
+    contents = io.BytesIO()
+    document.write(contents)
+    return contents.getvalue() + b"\n"
+
+
+def _settings(report: Report) -> dict[str, str]:
+    return {
+        "command": shlex.join(report.command),
+        "profile": report.profile,
+        "seed": str(report.seed),
+        "baseline": report.baseline,
+    }
+
+
+def _suite(name: str, cases: list[TestCase], properties: dict[str, str]) -> TestSuite:
+    suite = TestSuite(printable_line(name))
+    for key, value in properties.items():
+        suite.add_property(key, printable_line(value))
+    suite.add_testcases(cases)
+    return suite
+
+
+def _case(check: Check, strict: bool) -> TestCase:
+    op, api, prop, target = map(printable_line, check.place)
+    # An api may serve two ops, and servers need distinct names.
+    case = TestCase(f"{api} {prop} on {target}", f"opconform.{op}")
+    fixed = [f"fixed, and still in the baseline: {entry.key}" for entry in check.fixed]
+    problems = [
+        *(f"{finding.key}: {finding.message}" for finding in check.having("new")),
+        *(f"lost coverage: {', '.join(lost.what)}" for lost in check.lost),
+        *(fixed if strict else []),
+    ]
+    outcome: Failure | Skipped
+    if problems:
+        kind = check.status if check.status in ("new", "lost") else "fixed"
+        outcome = Failure(printable_line("; ".join(problems)), kind)
+    elif excuse := _excuse(check):
+        outcome = Skipped(printable_line(excuse), check.status)
+    else:
+        if fixed:
+            case.system_out = printable("\n".join(fixed))
+        return case
+    outcome.text = printable("\n\n".join([*map(_details, check.findings), *fixed]))
+    case.result = [outcome]
+    return case
+
+
+def _excuse(check: Check) -> str | None:
+    if check.status == "known":
+        reasons = [" ".join(filter(None, [f.reason or f.key, f.link])) for f in check.findings]
+        calls = f"{counted(check.total('known'), 'call')} failed as the baseline expects"
+        return f"known: {'; '.join(dict.fromkeys(reasons)) or calls}"
+    if check.status == "unsupported":
+        lacking = check.named("unsupported_dtypes") + check.named("unsupported_derivatives")
+        return f"unsupported: {', '.join(lacking) or 'every call'}"
+    if check.status == "undecided" and not check.fixed:
+        return "undecided: no call could be judged"
+    return None
+
+
+def _details(finding: Finding) -> str:
+    rows = {
+        finding.status: finding.key,
+        "reason": finding.reason,
+        "link": finding.link,
+        "flaky": f"failed in {finding.failed_runs} of {finding.runs} runs" * finding.flaky,
+        "call": finding.call,
+        "inputs": finding.inputs,
+        "expected": finding.expected,
+        "observed": finding.observed,
+        "problem": finding.message * (finding.message != finding.observed),
+        "repro": finding.repro,
+    }
+    hanging = "\n" + " " * 9
+    return "\n".join(
+        f"{name:<9}" + text.replace("\n", hanging) for name, text in rows.items() if text
+    )

@@ -38,13 +38,44 @@ def general(rng: Random, count: int, dtype: str, position: int) -> Array:
     return rng.integers(*dtypes.integer_range(dtype), count, np.dtype(dtype), endpoint=True)
 
 
-def scaled(rng: Random, count: int, dtype: str, position: int) -> Array:
-    """All large or all small, which an absolute tolerance or a narrow type would get wrong."""
+def scale_reach(dtype: str) -> int:
+    """The binades that values may move by, so that a product of three is still in range."""
+    return int(math.log2(dtypes.float_format(dtype).largest)) // 4
+
+
+def tiny(rng: Random, count: int, dtype: str, position: int) -> Array:
+    """All small, which an absolute threshold or a type of less range would get wrong."""
+    return general(rng, count, dtype, position) * 2.0 ** -scale_reach(dtype)
+
+
+def many_scales(rng: Random, count: int, dtype: str, position: int) -> Array:
+    """A scale for each element, so one that is shared or that leaks swamps the small results."""
     values = general(rng, count, dtype, position)
     if dtype not in dtypes.INEXACT:
-        return values if dtype == "bool" else values >> int(rng.integers(8 * dtypes.width(dtype)))
-    reach = int(math.log2(dtypes.float_format(dtype).largest)) // 4
-    return values * 2.0 ** int(rng.integers(-reach, reach + 1))
+        return values >> rng.integers(8 * dtypes.width(dtype), size=count, dtype=values.dtype)
+    return np.ldexp(values, rng.integers(-scale_reach(dtype), scale_reach(dtype) + 1, count))
+
+
+def past_floats(rng: Random, count: int, dtype: str, position: int) -> Array:
+    """Odd integers just past 2^53, or 2^24, times ones: no float holds them, and few sums wrap."""
+    if position:
+        return np.ones(count, dtype)
+    least = {8: 2**53, 4: 2**24, 2: 2**11, 1: 2**4}[dtypes.width(dtype)]
+    return least + 1 + 2 * (np.arange(count) % 7)
+
+
+def highest(rng: Random, count: int, dtype: str, position: int) -> Array:
+    """Every sum and product of these wraps around."""
+    return np.full(count, dtypes.integer_range(dtype)[1], dtype)
+
+
+def lowest(rng: Random, count: int, dtype: str, position: int) -> Array:
+    return np.full(count, dtypes.integer_range(dtype)[0], dtype)
+
+
+def ones(rng: Random, count: int, dtype: str, position: int) -> Array:
+    """A sum of these counts its terms, and stays exact in a half type for as long as any can."""
+    return np.ones(count)
 
 
 def spiked(rng: Random, count: int, dtype: str, position: int) -> Array:
@@ -64,7 +95,8 @@ def _sprinkled(special: Callable[[dtypes.FloatFormat], Sequence[float]]) -> Valu
             low, high = dtypes.integer_range(dtype)
             options = np.array([low, high, high - 1, min(2**53 + 1, high)], dtype)
         share = max(rng.random() ** 2 / 2, 1 / max(count, 2))
-        chosen = rng.random(count) < share
+        draws = rng.random(count)
+        chosen = draws <= max(share, draws.min(initial=1))
         return np.where(
             chosen, options[rng.integers(len(options), size=count)], values.astype(options.dtype)
         )
@@ -77,8 +109,19 @@ not_finite = _sprinkled(lambda form: (math.nan, math.inf, -math.inf))
 near_zero = _sprinkled(lambda form: (-0.0, form.smallest_subnormal, -form.smallest_normal / 2))
 extreme = _sprinkled(lambda form: (form.largest, -form.largest, form.smallest_normal))
 
-# The plainest come first, so the first value set that fails is the easiest to read.
-VALUE_CLASSES = (counting, small_integers, spiked, general, scaled, extreme, near_zero, not_finite)
+
+def _throughout(special: Callable[[dtypes.FloatFormat], Sequence[float]]) -> ValueClass:
+    def fill(rng: Random, count: int, dtype: str, position: int) -> Array:
+        options = np.array(special(dtypes.float_format(dtype)))
+        return options[np.arange(count) % len(options)]
+
+    return fill
+
+
+# Whichever elements a call moves, it moves one of these.
+negative_zeros = _throughout(lambda form: (-0.0,))
+subnormals = _throughout(lambda form: (form.smallest_subnormal, -form.smallest_normal / 2))
+never_finite = _throughout(lambda form: (math.inf, math.nan, -math.inf))
 
 
 def _is_signed(dtype: str) -> bool:

@@ -7,8 +7,9 @@ from ..adapters.staging import Staging
 from ..reference.bounds import Expectation, expect
 from .bench import Bench, Subject
 from .cases import Case, Structure, make_case
-from .filling import VALUE_CLASSES, Random, fill_inputs, not_finite
+from .filling import Random
 from .property import Property, judge_valid_call
+from .value_sets import value_sets
 from .verdicts import Failure, Verdict
 
 
@@ -21,10 +22,9 @@ class Values(Property):
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
         # Where the shape is dear, more values come almost free.
         dear = subject.costs.cost > 10 and structure.elements < 1000
-        classes = VALUE_CLASSES + VALUE_CLASSES[2:] * (2 if dear else 0)
-        if structure.form.skips_zeros:
-            classes = tuple(fill for fill in classes if fill is not not_finite)
-        return make_case(structure, fill_inputs(rng, subject.op, structure.call, classes))
+        finite = structure.form.skips_zeros
+        stacks = value_sets(rng, subject.op, structure.call, 3 if dear else 1, finite)
+        return make_case(structure, stacks)
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
         return judge_valid_call(bench, case, bench.run(case), lambda: expected_values(bench, case))

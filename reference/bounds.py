@@ -46,7 +46,7 @@ def expect(
         values = as_double(exact)
         if isinstance(op.kind, Sums):
             staged = staged or op.kind.staged(call)
-            return _expect_sum(op, call, stacks, values, dtype, staged)
+            return _expect_sum(op, call, stacks, exact, dtype, staged)
         if isinstance(op.kind, Solves):
             return _expect_solution(op.kind, stacks, values, dtype)
     return Expectation(dtype, values, np.full(values.shape, 2 * underflow(accumulator(dtype))))
@@ -69,8 +69,9 @@ def underflow(dtype: str) -> float:
 def growth(roundings: float, dtype: str) -> float:
     """The relative error after that many roundings, or infinity where it would excuse anything."""
     if dtype in dtypes.COMPLEX and roundings > 0:
-        # Each component sums twice as many real terms, and the two errors meet at a right angle.
-        roundings = 2**1.5 * (roundings + 1)
+        # By three multiplications, the components err by up to n + 1 and 3 n + 8 roundings, at a
+        # right angle. By four, each errs by up to 2 n.
+        roundings = 4 * (roundings + 2)
     factor = float(np.expm1(roundings * np.log1p(float_format(dtype).roundoff)))
     return factor if factor < 0.5 else np.inf
 
@@ -81,17 +82,16 @@ def never_rounds(magnitude: Array, dtype: str) -> Array:
     return magnitude * (4 if dtype in dtypes.COMPLEX else 1) < 2.0 ** float_format(dtype).digits
 
 
-def reference_error(roundings: float, values: Array, magnitude: Array, dtype: str) -> Array:
+def reference_error(roundings: float, wide: Array, magnitude: Array) -> Array:
     """The reference's own error: from its wide arithmetic, and from its rounding to float64."""
-    wide = float(np.finfo(dtypes.widen(np.zeros(()), dtype).dtype).eps)
-    error: Array = 2 * roundings * wide * magnitude + DOUBLE_ROUNDOFF * abs(values)
-    return error
+    error: Array = 2 * roundings * float(np.finfo(wide.dtype).eps) * magnitude
+    return error + as_double(abs(wide - as_double(wide)))
 
 
 def _expect_sum(
-    op: Op, call: Call, stacks: Sequence[Array], values: Array, dtype: str, staged: bool
+    op: Op, call: Call, stacks: Sequence[Array], wide: Array, dtype: str, staged: bool
 ) -> Expectation:
-    count = len(values)
+    values, count = as_double(wide), len(wide)
 
     def total(parts: Sequence[Array]) -> Array:
         return op.apply(parts, call.attrs, len(parts[0]))
@@ -106,7 +106,7 @@ def _expect_sum(
     bound = np.where(magnitude == 0, 0, growth(roundings, working) * magnitude)
     if working != dtype:
         bound += float_format(dtype).roundoff * (abs(values) + bound) + underflow(dtype)
-    bound += reference_error(roundings, values, magnitude, dtype)
+    bound += reference_error(roundings, wide, magnitude)
 
     # A stored partial result may underflow or overflow before a later factor scales it.
     reach = total([np.maximum(x, 1) for x in sizes]) if staged else 1.0

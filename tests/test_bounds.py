@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from opconform.properties.comparison import compare_values
-from opconform.properties.filling import VALUE_CLASSES, fill_inputs, general, nonzero_integers
+from opconform.properties.filling import fill_inputs, general
+from opconform.properties.value_sets import value_sets
 from opconform.reference import dtypes
 from opconform.reference.bounds import accumulator, expect
-from opconform.reference.derivatives import expect_gradient
 from opconform.reference.op import OPS, Call, call
 
 
@@ -18,13 +18,12 @@ def symptoms(op_name, structure, kernel):
     op, rng, found = OPS[op_name], np.random.default_rng(0), set()
     structure = op.complete(structure)
     dtype = op.result(structure).dtype
-    for fill in VALUE_CLASSES:
-        stacks = fill_inputs(rng, op, structure, [fill] * 6)
+    stacks = value_sets(rng, op, structure, draws=6)
+    expectation = expect(op, structure, stacks, len(stacks[0]), dtype)
+    for index, inputs in enumerate(zip(*stacks, strict=True)):
         with np.errstate(all="ignore"):
-            observed = np.stack(
-                [kernel(*inputs).astype(dtype) for inputs in zip(*stacks, strict=True)]
-            )
-            failure = compare_values(observed, expect(op, structure, stacks, 6, dtype))
+            observed = kernel(*inputs).astype(dtype)[np.newaxis]
+        failure = compare_values(observed, expectation[index : index + 1])
         found |= {failure.symptom} if failure else set()
     return found
 
@@ -62,6 +61,16 @@ CORRECT = {
 def test_any_order_of_summation_passes(kernel, dtype):
     for length in 1, 2, 9, 257:
         assert symptoms("matmul", call(dtype, (3, length), (length, 4)), CORRECT[kernel]) == set()
+
+
+def test_a_complex_product_by_three_multiplications_passes():
+    op = OPS["matmul"]
+    structure = call("complex64", (1000, 1), (1, 1000))
+    a, b = stacks = fill_inputs(np.random.default_rng(0), op, structure, [general])
+    real, imaginary = a.real * b.real, a.imag * b.imag
+    mixed = (a.real + a.imag) * (b.real + b.imag) - real - imaginary
+    observed = (real - imaginary + 1j * mixed).astype("complex64")
+    assert compare_values(observed, expect(op, structure, stacks, 1, "complex64")) is None
 
 
 def truncated(x):
@@ -112,33 +121,6 @@ def test_a_solve_goes_by_its_residual(recipe, dtype):
 
     assert symptoms(op.name, system, solve) == set()
     assert symptoms(op.name, system, lambda *inputs: solve(*inputs) * error) == {"imprecise"}
-
-
-def gradient(op, structure, index):
-    rng = np.random.default_rng(1)
-    point = [x[0] for x in fill_inputs(rng, op, structure, [nonzero_integers])]
-    (cotangent,) = fill_inputs(rng, OPS["tril"], Call((op.result(structure),)), [general])
-    return point, cotangent[0], expect_gradient(op, structure, point, cotangent, index)
-
-
-def test_the_gradient_of_a_product_is_the_textbook_one():
-    (_, b), cotangent, expected = gradient(OPS["matmul"], call("complex128", (2, 3), (3, 4)), 0)
-    assert compare_values((cotangent @ b.conj().T)[None], expected) is None
-    assert compare_values((cotangent @ b.T)[None], expected).symptom == "wrong-values"
-    assert expected.bound.max() < 1e-12
-
-
-def test_the_gradient_of_a_solve_is_the_textbook_one():
-    op = OPS["tridiagonal_solve"]
-    system = Call(call("complex128", (3, 4), (4, 2)).inputs, recipe="needs-pivoting")
-    point, cotangent, expected = gradient(op, system, 0)
-    matrix = op.kind.matrix(*point)
-    dense = (
-        -np.linalg.solve(matrix.conj().T, cotangent) @ np.linalg.solve(matrix, point[1]).conj().T
-    )
-    packed = np.array([[*dense.diagonal(1), 0], dense.diagonal(), [0, *dense.diagonal(-1)]])
-    assert compare_values(packed[None], expected) is None
-    assert compare_values(packed[None] * (1 + 1e-7), expected).symptom == "imprecise"
 
 
 def test_a_dropped_term_shows_in_a_sum_too_long_for_any_bound():

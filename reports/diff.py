@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rich.text import Text
 
 from . import outcomes
-from .outcomes import Check, Place
+from .outcomes import Check
 from .plain_text import counted, printable_line
 from .record import Finding, Report
 
@@ -75,7 +75,9 @@ def _vanished(was: Check, now: Check) -> Iterator[Change]:
     earlier, later = ({finding.key for finding in check.findings} for check in (was, now))
     for key in sorted(earlier - later):
         findings = [finding for finding in was.findings if finding.key == key]
-        doubts = [f"NEW {why}" for finding in findings if (why := _blind_spot(now, finding))]
+        # A stored witness that passes was compared, whatever the generated cases reached.
+        unproven = [] if any(entry.key == key for entry in now.fixed) else findings
+        doubts = [f"NEW {why}" for finding in unproven if (why := _blind_spot(now, finding))]
         doubts += ["it was flaky"] * any(finding.flaky for finding in findings)
         doubts += [f"{other} may hide it" for other in sorted(later - earlier)]
         kind, note = (Kind.UNSEEN, doubts[0]) if doubts else (Kind.FIXED, "")
@@ -110,7 +112,7 @@ def _unsupported(check: Check) -> list[str]:
 def _uncovered(was: Check, now: Check, target_ran: bool) -> Iterator[Change]:
     if not was.total("compared"):
         return
-    subject, target = _path(was.place), was.place.target
+    subject, target = was.place.path(), was.place.target
     if not target_ran:
         yield Change(Kind.UNCOVERED, "everything", target, "not run")
     elif not now.total("compared"):
@@ -119,10 +121,6 @@ def _uncovered(was: Check, now: Check, target_ran: bool) -> Iterator[Change]:
     # A type with no kernel often passes on empty inputs, so partial support comes and goes.
     elif lost := [n for n in _unsupported(now) if n in _compared(was) and n not in _refused(was)]:
         yield Change(Kind.UNCOVERED, subject, target, f"unsupported: {', '.join(lost)}")
-
-
-def _path(place: Place) -> str:
-    return f"{place.op}/{place.api}/{place.property}"
 
 
 def render(old: Report, new: Report, changes: list[Change]) -> Iterator[Text]:

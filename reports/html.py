@@ -11,6 +11,7 @@ import shlex
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 from urllib.parse import quote
@@ -41,26 +42,31 @@ class Cell(NamedTuple):
 
 def render(report: Report, folder: Path) -> str:
     """`folder` holds the repro scripts."""
-    templates = _templates()
-    script = templates.get_template("report.js").render()
+    script = files(__package__).joinpath("templates/report.js").read_text(encoding="utf-8")
     checks = list(outcomes.checks(report).values())
     families: dict[str, dict[str, str]] = defaultdict(dict)
     for target in outcomes.targets(report):
         families[outcomes.family(target)][str(target)] = target.version
     properties = {check.place.property for check in checks}
-    return templates.get_template("report.html").render(
-        report=report,
-        verdict=outcomes.verdict(report),
-        totals=outcomes.totals(report),
-        versions=outcomes.versions(report),
-        families=families,
-        properties=[p for p in PROPERTIES if p in properties] + sorted(properties - {*PROPERTIES}),
-        ops=sorted({check.place.op for check in checks}),
-        cells=_cells(checks),
-        packed=_packed(checks, families),
-        read_script=lambda name: _read_script(folder, name),
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    return (
+        _templates()
+        .get_template("report.html")
+        .render(
+            report=report,
+            verdict=outcomes.verdict(report),
+            totals=outcomes.totals(report),
+            versions=outcomes.versions(report),
+            families=families,
+            properties=[p for p in PROPERTIES if p in properties]
+            + sorted(properties - {*PROPERTIES}),
+            ops=sorted({check.place.op for check in checks}),
+            cells=_cells(checks),
+            fixed=[(check.place, entry) for check in checks for entry in check.fixed],
+            packed=_packed(checks, families),
+            read_script=lambda name: _read_script(folder, name),
+            script=Markup(script),
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
     )
 
 
@@ -149,7 +155,7 @@ def _row(check: Check) -> dict[str, Any]:
 
 
 def _packed(checks: Sequence[Check], families: dict[str, dict[str, str]]) -> dict[str, Any]:
-    """Rows as indices into their distinct values, which makes them a sixth of the size."""
+    """Rows as indices into their distinct values, since most values repeat."""
     rows = [_row(check) for check in checks]
     distinct = {repr(value): value for row in rows for value in row.values()}
     indices = {text: index for index, text in enumerate(distinct)}

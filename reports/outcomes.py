@@ -19,6 +19,10 @@ class Place(NamedTuple):
     property: str
     target: str
 
+    def path(self) -> str:
+        """How the keys of its findings begin."""
+        return f"{self.op}/{self.api}/{self.property}"
+
 
 @dataclass
 class Check:
@@ -61,7 +65,7 @@ def in_type_order(names: Iterable[str]) -> list[str]:
     return [name for name in ALL if name in distinct] + sorted(distinct - set(ALL))
 
 
-def place_of(entry: Result | Finding | Lost) -> Place:
+def _place_of(entry: Result | Finding | Lost) -> Place:
     return Place(entry.op, entry.api, entry.property, str(entry.target))
 
 
@@ -72,15 +76,22 @@ def checks(report: Report) -> dict[Place, Check]:
         return found.setdefault(place, Check(place))
 
     for result in report.results:
-        at(place_of(result)).results.append(result)
+        at(_place_of(result)).results.append(result)
     for finding in report.findings:
-        at(place_of(finding)).findings.append(finding)
+        at(_place_of(finding)).findings.append(finding)
     for lost in report.lost:
-        at(place_of(lost)).lost.append(lost)
+        at(_place_of(lost)).lost.append(lost)
     for fixed in report.fixed:
-        op, api, prop, *_ = *fixed.key.split("/"), "", ""
-        at(Place(op, api, prop, str(fixed.target))).fixed.append(fixed)
+        at(_place_in_key(fixed, found)).fixed.append(fixed)
     return found
+
+
+def _place_in_key(fixed: Fixed, places: Iterable[Place]) -> Place:
+    target = str(fixed.target)
+    # A user's api may have a slash in its name, so splitting the key is the last resort.
+    matches = (p for p in places if p.target == target and fixed.key.startswith(f"{p.path()}/"))
+    op, api, prop, *_ = *fixed.key.split("/"), "", ""
+    return next(matches, Place(op, api, prop, target))
 
 
 def targets(report: Report) -> list[TargetRecord]:
@@ -102,7 +113,8 @@ def doubt(report: Report) -> str | None:
     """Why the run cannot be trusted, if it cannot."""
     if not report.complete:
         return "the run is incomplete"
-    judged = [r.target for r in report.results if r.compared] + [f.target for f in report.findings]
+    judged = [r.target for r in report.results if r.compared]
+    judged += [finding.target for finding in report.findings if finding.status == "new"]
     if not judged:
         return "nothing was compared"
     busy = {(family(target), target.device) for target in judged}

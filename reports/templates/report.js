@@ -4,7 +4,7 @@
 const one = (selector, root = document) => root.querySelector(selector);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const sum = (rows, field) => rows.reduce((total, row) => total + row[field], 0);
-const number = (n) => n.toLocaleString("en-US");
+const number = new Intl.NumberFormat("en-US").format;
 const keyOf = (...parts) => JSON.stringify(parts);
 
 function grouped(rows, key) {
@@ -61,11 +61,7 @@ function matching() {
   // A check matches through its findings too, so the matrix shows where a message occurs.
   const placeOf = (item) => keyOf(item.op, item.api, item.property, item.target);
   const places = new Set(foundEntries.map(placeOf));
-  const hasStatus = (check) =>
-    !status ||
-    check.status === status ||
-    (status === "known" && check.knownCalls > 0) ||
-    (status === "unsupported" && check.unsupported > 0);
+  const hasStatus = (check) => !status || check.status === status;
   const foundChecks = checks.filter(
     (check) => places.has(placeOf(check)) || (inScope(check) && hasWords(check) && hasStatus(check)),
   );
@@ -116,7 +112,8 @@ function drawMatrix(rows) {
 // Sets a section's count and buttons, and returns the items to show.
 function firstOf(items, section) {
   const shown = expanded.has(section.id) ? items : items.slice(0, FIRST_ROWS[section.id]);
-  one(".count", section).textContent = number(items.length);
+  const where = selectedCell ? ` for ${selectedCell.op} on ${selectedCell.target}` : "";
+  one(".count", section).textContent = number(items.length) + where;
   one(".more", section).hidden = shown.length === items.length;
   one(".more", section).textContent = `Show all ${number(items.length)}`;
   const empty = one(".empty", section);
@@ -155,7 +152,8 @@ function drawChecks(rows) {
     const parts = [types, row.derivatives.join(", "), row.forms.filter((form) => form !== "plain").join(", ")];
     return [...parts, lacking.length && `unsupported: ${lacking.join(" ")}`].filter(Boolean).join(" · ");
   };
-  drawTable("checks", rows, [
+  const rank = (row) => packed.statuses.indexOf(row.status);
+  drawTable("checks", [...rows].sort((a, b) => rank(a) - rank(b)), [
     ["Status", "", (row) => element("span", { className: `badge ${row.status}` }, row.status)],
     ["Api", "", apiName],
     ["Property", "", (row) => row.property],
@@ -206,7 +204,7 @@ function errorBar(rows, dtype) {
   const error = row.worst[dtype];
   const bar = element("span", { className: "bar" });
   bar.style.setProperty("--share", `${Math.min(error, 1) * 100}%`);
-  const text = error >= 1000 ? error.toExponential(0) : error >= 10 ? error.toFixed(0) : error.toFixed(2);
+  const text = error >= 1e5 ? error.toExponential(0) : number(error);
   const properties = { className: error > 1 ? "over" : "", title: `${error} in ${row.api}, ${row.property}` };
   return element("span", properties, bar, text + (error > 1 ? " ✕" : ""));
 }
@@ -270,7 +268,13 @@ async function copyScript(button) {
   } catch {
     // Browsers withhold the clipboard from some pages, such as a CI server's over plain HTTP.
     getSelection().selectAllChildren(script);
+    // A copied selection would lose its last line end.
+    script.oncopy = (event) => {
+      event.clipboardData.setData("text/plain", script.textContent);
+      event.preventDefault();
+    };
     button.textContent = document.execCommand("copy") ? "Copied" : "Selected: now copy it";
+    script.oncopy = null;
   }
   setTimeout(() => (button.textContent = "Copy script"), 2500);
 }
@@ -285,7 +289,9 @@ document.addEventListener("click", ({ target }) => {
     draw();
   }
 });
-one("#filters").addEventListener("input", () => select(null));
+one("#filters").addEventListener("input", ({ target }) =>
+  select(target.id === "framework" ? null : selectedCell),
+);
 addEventListener("hashchange", openLinkedFinding);
 for (const node of all(".scripted")) node.hidden = false;
 draw();

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 from .binding import Binding, Form, Site, literal
+from .differentiation import derivative_source, steps
+
+PLUGIN_IMPORTS = "import importlib\nimport sys"
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Mode:
     # The messages by which the mode declines, as documented, something that eager can do.
     declines: re.Pattern[str] | None = None
     inference: Inference | None = None
+    # What each forward step of a derivative adds, where a framework has to trace for it.
+    tangent_cost: float = 0
 
 
 @dataclass(frozen=True)
@@ -44,10 +49,12 @@ class Program:
     # The dotted name whose absence makes the program unsupported in a release.
     api: str | None
     compiled: bool
+    # In a user's own kernel, a name that is missing is a mistake, and not a sign of an old release.
+    own_code: bool = False
 
 
 class Backend(ABC):
-    name: ClassVar[str]
+    name: str
     modes: ClassVar[Mapping[str, Mode]]
     # The compiled mode that the quick profile runs.
     quick_mode: ClassVar[str]
@@ -55,26 +62,41 @@ class Backend(ABC):
     mappable_axes: ClassVar[tuple[int, ...]] = (0, -1)
     # A template that makes a view of a flat buffer, where the framework has strides.
     view_source: ClassVar[str | None] = None
-    bindings: ClassVar[Sequence[Binding]]
+    bindings: Sequence[Binding]
     # The statement that binds each name a program may use. The first is always written.
     imports: ClassVar[Mapping[str, str]]
     # The few messages that say "no kernel or derivative at all for this type or op".
-    no_kernel: ClassVar[re.Pattern[str]]
+    no_kernel: re.Pattern[str]
     environment: ClassVar[Mapping[str, str]] = {}
     # Slow imports that every worker would otherwise repeat.
     preimports: ClassVar[Sequence[str]] = ()
+    # The module that stands for it in a worker.
+    runtime: ClassVar[str]
+    primitives: Sequence[str] = ("jvp", "vjp")
+    # For a user's backend, the statements that make its `adapter`.
+    adapter_source: str | None = None
 
     @abstractmethod
     def forward(self, site: Site) -> str:
         """Source that defines `run`, which applies `call` in the site's mode."""
 
     @abstractmethod
-    def reverse(self, site: Site) -> str:
-        """Source of a `run` that also takes a cotangent, and gives J^H times it for each input."""
+    def differentiate(self, site: Site) -> str:
+        """Source of a `run` that takes the site's parameters, and gives its derivative."""
 
-    @abstractmethod
+    def derivative(self, site: Site, primitives: Mapping[str, str], call: str = "call") -> str:
+        """Source that defines `derivative`, from that of the framework's `jvp` and `vjp`.
+
+        Both take a function that gives a list, its arguments, and tangents or cotangents. `jvp`
+        multiplies by J and `vjp` by J^H, and where the framework gives None they give zeros.
+        """
+        needed = dict.fromkeys(step.primitive for step in steps(site.names, site.staging))
+        composed = derivative_source(site.names, site.staging, call)
+        return "\n\n\n".join([*(primitives[name] for name in needed), composed, ""])
+
     def infer(self, site: Site) -> str:
         """Source of a `run` that gives the inferred "dtype" and "shape", with None for unknowns."""
+        raise NotImplementedError(f"no mode of {self.name} infers")
 
     @abstractmethod
     def setup(self, site: Site, body: str) -> list[str]:
@@ -82,6 +104,9 @@ class Backend(ABC):
 
     @abstractmethod
     def type_source(self, dtype: str) -> str: ...
+
+    def has_type_source(self, tensor: str, dtype: str) -> str:
+        return f"{tensor}.dtype == {self.type_source(dtype)}"
 
     def placement(self, device: str) -> str | None:
         return None
@@ -121,19 +146,24 @@ class Backend(ABC):
         elif staging.views:
             runner = self._on_views(site)
         else:
-            runner = self.reverse(site) if staging.wrt else self.forward(site)
+            runner = self.differentiate(site) if staging.wrt else self.forward(site)
         body = f"def call({site.inputs}):\n{lines}\n\n\n{runner}"
         imports = [
             statement
             for index, (name, statement) in enumerate(self.imports.items())
             if index == 0 or re.search(rf"(?<![\w.]){re.escape(name)}\b", body)
         ]
+        setup = self.setup(site, body)
+        if form.setup is not None:
+            imports = list(dict.fromkeys([PLUGIN_IMPORTS, *imports]))
+            setup.append(form.setup)
         return Program(
-            "\n".join([*imports, "", *self.setup(site, body)]).strip(),
+            "\n".join([*imports, "", *setup]).strip(),
             body,
             self.placement(site.device),
-            binding.api if binding.native else None,
+            binding.api if binding.native and form.setup is None else None,
             self.modes[site.mode].compiled and not staging.inferring,
+            form.setup is not None,
         )
 
     def _on_views(self, site: Site) -> str:

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from .staging import Staging
+from .differentiation import directions
+from .staging import MappedAxes, Staging
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,14 @@ class Site:
         return ", ".join(self.names)
 
     @property
-    def varied(self) -> str:
-        return ", ".join(self.names[index] for index in self.staging.wrt)
+    def parameters(self) -> list[str]:
+        """The inputs, and then a derivative's tangents and cotangents."""
+        return [*self.names, *(slot.name for slot in directions(self.names, self.staging))]
+
+    @property
+    def mapped(self) -> MappedAxes:
+        """Under vmap, the mapped axis of each parameter."""
+        return self.staging.mapped + (0,) * (len(self.parameters) - len(self.names))
 
 
 @dataclass(frozen=True)
@@ -120,6 +127,8 @@ class Form:
     sets_accumulator: bool = False
     # Whether it goes through a compiler in every mode, and so is never cheap.
     compiles: bool = False
+    # For a user's kernel, the statements that load it.
+    setup: str | None = None
     # An oracle computes no values. Its code gives what the framework says of the result's "dtype"
     # and "shape", or, for inputs with that kind of layout, of its "layout" or of "bitcast".
     oracle: Literal["shape", "dense", "sparse"] | None = None

@@ -1,12 +1,16 @@
 """How a call is staged: what a program does around the call itself."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 # For each input of a vmap, the axis that is mapped, or None for an input that all lanes share.
 MappedAxes = tuple[int | None, ...]
 # An input's sizes as the framework is told them: None for an unknown size, or an unknown rank.
 Told = tuple[int | None, ...] | None
+# "A-over-B" differentiates, in mode A, what mode B gives.
+Derivative = Literal[
+    "reverse", "forward", "reverse-over-reverse", "forward-over-reverse", "forward-over-forward"
+]
 
 
 class View(NamedTuple):
@@ -28,3 +32,5 @@ class Staging:
     told: tuple[Told, ...] = ()
     # Whether `run` returns what the framework infers of the result, and not the result.
     inferring: bool = False
+    # The kind of derivative, where `wrt` asks for one.
+    derivative: Derivative = "reverse"

@@ -46,6 +46,7 @@ import importlib.util, sys
 if sys.path[0] == "": del sys.path[0]
 spec = importlib.util.spec_from_file_location("opconform", sys.argv[3])
 sys.modules["opconform"] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["opconform"])
 importlib.import_module("opconform.adapters.worker").main()
 """
 
@@ -154,11 +155,12 @@ class Supervisor:
                 os.killpg(parent.pid, signal.SIGKILL)
 
     def _start_parent(self, target: Target) -> None:
-        runtime = f"{__package__}.{target.framework}.runtime"
+        runtime, source = target.backend.runtime, target.backend.adapter_source
         settings = {
             "runtime": runtime,
             "imports": [runtime, *target.backend.preimports],
             "device": target.device,
+            "options": {} if source is None else {"adapter_source": source},
             "preload": target.preload,
         }
         self._log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
@@ -179,7 +181,12 @@ class Supervisor:
                 stdin=subprocess.DEVNULL,
                 stdout=self._log,
                 stderr=self._log,
-                env={**_IDLE_THREADS_SLEEP, **target.backend.environment, **os.environ},
+                env={
+                    **_IDLE_THREADS_SLEEP,
+                    **target.backend.environment,
+                    **os.environ,
+                    **dict(target.variables),
+                },
                 start_new_session=True,
             )
         self._home = target.home
@@ -218,6 +225,7 @@ class Supervisor:
             "placement": program.placement,
             "api": program.api,
             "compiled": program.compiled,
+            "own_code": program.own_code,
             "sets": sets,
         }
         outcomes: list[Outcome] = []
@@ -228,7 +236,7 @@ class Supervisor:
             self._channel.settimeout(STARTUP_SECONDS)
             self._channel.sendall(wire.encode(request, [wire.to_raw(x) for x in stacks]))
             while len(outcomes) < sets and (not outcomes or outcomes[-1].kind == "returned"):
-                outcomes.append(_outcome(target, *self._receive(target, seconds)))
+                outcomes.append(_outcome(target, program, *self._receive(target, seconds)))
         except (EOFError, OSError):
             outcomes.append(self._death())
         except _Overdue as overdue:
@@ -300,7 +308,7 @@ def _first_program(target: Target) -> Program:
     site = Site(
         ("x",), ((2,),), ("float32",), "float32", target.mode, target.device, staging=staging
     )
-    binding = compose("add", "x + x")
+    binding = compose("add", "x" if target.backend.adapter_source else "x + x")
     return target.backend.program(binding, binding.forms[0], site)
 
 
@@ -308,11 +316,13 @@ def _signal_name(number: int) -> str:
     return next((known.name for known in signal.Signals if known == number), f"signal {number}")
 
 
-def _outcome(target: Target, header: dict[str, Any], raws: list[wire.Raw]) -> Outcome:
+def _outcome(
+    target: Target, program: Program, header: dict[str, Any], raws: list[wire.Raw]
+) -> Outcome:
     if "missing" in header:
         return Outcome("missing", header["missing"])
     if message := header.get("raised"):
-        if _OTHER_RELEASE.search(message):
+        if _OTHER_RELEASE.search(message) and not program.own_code:
             return Outcome("missing", message)
         return Outcome(
             "no-kernel" if target.backend.no_kernel.search(message) else "raised", message

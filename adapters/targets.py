@@ -24,6 +24,9 @@ class Target:
     device: str = "cpu"
     python: str = sys.executable
     preload: str | None = None
+    # For a target that the configuration names, with its own environment variables.
+    name: str | None = None
+    variables: tuple[tuple[str, str], ...] = ()
 
     @property
     def backend(self) -> Backend:
@@ -39,7 +42,7 @@ class Target:
         return self.backend.modes[self.mode]
 
     def __str__(self) -> str:
-        return target_text(self.framework, self.mode, self.device)
+        return target_text(self.name or self.framework, self.mode, self.device)
 
 
 def target_text(name: str, mode: str, device: str) -> str:
@@ -53,11 +56,11 @@ def require_known(name: str, known: Collection[str], what: str) -> None:
         raise ValueError(f"unknown {what} {name!r}; did you mean {nearest!r}?")
 
 
-def parse_target(text: str) -> tuple[str, str | None, str]:
+def parse_target(text: str, also_suggest: Collection[str] = ()) -> tuple[str, str | None, str]:
     """FRAMEWORK[:MODE][@DEVICE] as the framework, the mode if there is one, and the device."""
     head, at, device = text.strip().partition("@")
     framework, colon, mode = head.partition(":")
-    require_known(framework, BACKENDS, "framework")
+    require_known(framework, [*BACKENDS, *also_suggest], "framework")
     if colon:
         require_known(mode, BACKENDS[framework].modes, f"{framework} mode")
     kind, numbered, index = device.partition(":") if at else ("cpu", "", "")

@@ -34,6 +34,8 @@ class Runtime(Protocol):
 
     def tensor(self, raw: Raw, device: str) -> Any: ...
 
+    def type_name(self, tensor: Any) -> str: ...
+
     def wait(self, results: Any, device: str) -> None:
         """Wait for the device, so that an asynchronous error belongs to its own case."""
 
@@ -109,7 +111,7 @@ def _serve(channel: socket.socket, settings: dict[str, Any]) -> None:
             return
     try:
         runtime: Any = importlib.import_module(settings["runtime"])
-        facts = runtime.start(settings["device"])
+        facts = runtime.start(settings["device"], **settings["options"])
     except Exception as error:
         raise Untrustworthy(_describe(error)) from None
     channel.sendall(encode(facts))
@@ -140,7 +142,7 @@ class _Session:
 
     def answer(self, request: dict[str, Any], stacks: list[Raw]) -> None:
         """Reply once for each value set, as it finishes, and stop at the first that raises."""
-        program = self._load(request["source"], [(raw.dtype, raw.data.shape[1:]) for raw in stacks])
+        program = self._load(request, [(raw.dtype, raw.data.shape[1:]) for raw in stacks])
         if program is None or not _exists(program, request["api"]):
             self._send(
                 encode(
@@ -161,8 +163,9 @@ class _Session:
                 raise Untrustworthy("a compiled mode ran without compiling; is it switched off?")
             self._send(self._reply(returned))
 
-    def _load(self, source: str, inputs: object) -> ModuleType | None:
+    def _load(self, request: dict[str, Any], inputs: object) -> ModuleType | None:
         """New shapes get a new program, which keeps each case clear of limits on recompiling."""
+        source = request["source"]
         if (source, inputs) != self._loaded:
             self._runtime.forget()
             self._loaded, self._program = (source, inputs), ModuleType("program")
@@ -170,10 +173,10 @@ class _Session:
             vars(self._program)["nullcontext"] = contextlib.nullcontext
             try:
                 exec(source, vars(self._program))
-            except ImportError:
-                self._loaded = None
-                return None
             except Exception as error:
+                if isinstance(error, ImportError) and not request["own_code"]:
+                    self._loaded = None
+                    return None
                 raise Untrustworthy(f"a program would not load: {_describe(error)}") from None
         return self._program
 
@@ -182,8 +185,8 @@ class _Session:
             tensor = self._runtime.tensor(raw, self._device)
         except Exception as error:
             raise Untrustworthy(f"a {raw.dtype} input was refused: {_describe(error)}") from None
-        dtype, device = str(tensor.dtype), self._runtime.device_of(tensor)
-        if raw.dtype not in dtype or device != self._device:
+        dtype, device = self._runtime.type_name(tensor), self._runtime.device_of(tensor)
+        if dtype != raw.dtype or device != self._device:
             raise Untrustworthy(
                 f"a {raw.dtype} input for {self._device} became {dtype} on {device}"
             )

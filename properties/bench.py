@@ -6,6 +6,7 @@ import numpy as np
 
 from ..adapters.backend import Mode, Program
 from ..adapters.binding import Binding, Form, Site
+from ..adapters.differentiation import directions
 from ..adapters.staging import Staging
 from ..adapters.supervision import Outcome, Supervisor
 from ..adapters.targets import Target
@@ -89,6 +90,16 @@ class Subject:
         dtype, convention = self.op.result(structure.call).dtype, structure.form.result_dtype
         return convention(dtype) if convention else dtype
 
+    def direction_shapes(self, structure: Structure) -> list[Shape]:
+        call, staging = structure.call, structure.staging
+        slots = directions(self.op.input_names(len(call.inputs)), staging)
+        return [
+            replace(self.op.result(call), dtype=self.result_dtype(structure))
+            if slot.like is None
+            else call.inputs[slot.like]
+            for slot in slots
+        ]
+
     def program(self, structure: Structure) -> Program:
         site = self.site(structure.call, structure.staging)
         return self.target.backend.program(self.binding, structure.form, site)
@@ -114,8 +125,8 @@ def arguments(case: Case) -> list[Array]:
 
 def lanes(case: Case) -> list[Array]:
     """The arguments of one vmapped call that covers all the value sets."""
-    axes = (*case.structure.staging.mapped, 0)
-    pairs = zip(case.arrays, axes, strict=False)
+    axes = case.structure.staging.mapped + (0,) * len(case.directions)
+    pairs = zip(case.arrays, axes, strict=True)
     return [x[0, ...] if axis is None else np.moveaxis(x, 0, axis) for x, axis in pairs]
 
 

@@ -78,7 +78,8 @@ def candidates(
     subject: Subject, prop: Property, pool: Sequence[Entry], budget: float
 ) -> Iterator[Candidate]:
     """Forms, and valid and invalid calls, take turns. `budget` is what the caller will spend."""
-    forms = prop.forms(subject)
+    forms, room = prop.forms(subject), prop.room(subject, budget)
+    pool = [entry for entry in pool if entry.elements <= room]
 
     def valid() -> Iterator[Candidate]:
         # Each form starts elsewhere in the pool, so that the forms of one api share the work.
@@ -108,10 +109,7 @@ def _offers(
         dtypes = [dtype for dtype in dtypes if limit.types is None or dtype in limit.types]
     untyped = replace(form, limits=tuple(limit for limit in form.limits if limit.types is None))
     inside = (
-        entry
-        for entry in pool
-        if entry.elements <= prop.most_elements
-        and not exclusion(untyped, subject.site_of(entry.call, entry.result))
+        entry for entry in pool if not exclusion(untyped, subject.site_of(entry.call, entry.result))
     )
     for lap, entries in enumerate(itertools.tee(inside, len(dtypes))):
         for index, entry in enumerate(entries):

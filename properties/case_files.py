@@ -83,6 +83,8 @@ class _File(_Strict):
     staging: Staging = msgspec.field(default_factory=Staging)
     cotangent: _Operand | None = None
     neighbour: _Call | None = None
+    # For any derivative but the first reverse one, which has `cotangent`.
+    directions: list[_Operand] = []
 
 
 def _to_number(value: dtypes.Scalar) -> Number:
@@ -124,10 +126,11 @@ def encode(
     flaky: bool,
     timeout: float | None = None,
 ) -> bytes:
-    structure, target, cotangent = case.structure, subject.target, None
-    if case.cotangent is not None:
-        shape = Shape(case.cotangent.dtype.name, case.cotangent.shape[1:])
-        cotangent = _to_operand(shape, case.cotangent)
+    structure, target = case.structure, subject.target
+    directions = list(map(_to_operand, subject.direction_shapes(structure), case.directions))
+    cotangent = (
+        directions.pop() if directions and structure.staging.derivative == "reverse" else None
+    )
     stored = _File(
         FORMAT,
         subject.op.name,
@@ -142,6 +145,7 @@ def encode(
         structure.staging,
         cotangent,
         None if structure.neighbour is None else _to_call(structure.neighbour),
+        directions,
     )
     fields = msgspec.to_builtins(stored).items()
     lines = [
@@ -163,15 +167,18 @@ def load(path: Path) -> StoredCase:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise ValueError(f"it is larger than the limit of {MOST_BYTES >> 20} MB")
-        text = path.read_text(encoding="utf-8-sig")
-        version = msgspec.json.decode(text, type=_Versioned).format
-        if version != FORMAT:
-            raise ValueError(f"it has format {version}, and this opconform reads format {FORMAT}")
-        return _from_file(msgspec.json.decode(text, type=_File))
+        return decode(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise BadCaseFile(f"cannot read {path}: {error.strerror}") from None
     except (ValueError, msgspec.MsgspecError) as error:
         raise BadCaseFile(f"{path} is not a usable case file: {error}") from None
+
+
+def decode(text: str) -> StoredCase:
+    version = msgspec.json.decode(text, type=_Versioned).format
+    if version != FORMAT:
+        raise ValueError(f"it has format {version}, and this opconform reads format {FORMAT}")
+    return _from_file(msgspec.json.decode(text, type=_File))
 
 
 def _require(holds: object, problem: str) -> None:
@@ -200,7 +207,8 @@ def _require_fitting(stored: _File, subject: Subject, prop: Property, structure:
     _require(kind in prop.calls, f"{prop.name} is not about {kind} calls")
     _require(structure.form in prop.forms(subject), f"{prop.name} does not apply to this form")
     for name, value in asdict(staging).items():
-        _require(not value or name in prop.stagings, f"a {prop.name} case has no staging.{name}")
+        allowed = name in prop.stagings or value == getattr(Staging(), name)
+        _require(allowed, f"a {prop.name} case has no staging.{name}")
     lays_out = structure.form.oracle in ("dense", "sparse")
     layouts = [x.layout and type(x.layout).__name__.lower() for x in inputs]
     _require(
@@ -220,12 +228,13 @@ def _require_fitting(stored: _File, subject: Subject, prop: Property, structure:
         )
     _require(set(staging.mapped) <= {0, -1, None}, "staging.mapped may hold 0, -1 and null")
     _require(
-        set(staging.wrt) <= set(range(len(inputs))), "staging.wrt must hold positions of inputs"
+        list(staging.wrt) == sorted(set(staging.wrt) & set(range(len(inputs)))),
+        "staging.wrt must hold positions of inputs, in order",
     )
     differentiates = bool(staging.wrt) or prop.name == "gradients"
     _require(
-        differentiates == bool(staging.wrt) == (stored.cotangent is not None),
-        "a gradient needs both staging.wrt and a cotangent",
+        differentiates == bool(staging.wrt) == bool(stored.cotangent or stored.directions),
+        "a derivative needs both staging.wrt and a cotangent or directions",
     )
     for x, told in zip(inputs, staging.told, strict=False):
         _require(
@@ -291,14 +300,13 @@ def _from_file(stored: _File) -> StoredCase:
 
     sets = len(stored.call.inputs[0].values) if call.inputs else 1
     inputs = tuple(_from_operand(operand, sets) for operand in stored.call.inputs)
-    cotangent = None
-    if stored.cotangent is not None:
-        needed = subject.result_dtype(structure), list(result.sizes)
-        _require(
-            (stored.cotangent.dtype, stored.cotangent.shape) == needed,
-            f"the cotangent must be {needed}",
-        )
-        cotangent = _from_operand(stored.cotangent, sets)
+    given = [stored.cotangent] if stored.cotangent else stored.directions
+    needed = subject.direction_shapes(structure)
+    _require(
+        list(map(_shape, given)) == needed,
+        f"the cotangent or directions must be {', '.join(map(str, needed))}",
+    )
+    directions = tuple(_from_operand(operand, sets) for operand in given)
     return StoredCase(
-        subject, prop, Case(structure, sets, inputs, cotangent), stored.flaky, stored.timeout
+        subject, prop, Case(structure, sets, inputs, directions), stored.flaky, stored.timeout
     )

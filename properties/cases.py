@@ -38,25 +38,25 @@ class Case:
     sets: int
     # Each array has the value sets along its first axis.
     inputs: tuple[Array, ...]
-    cotangent: Array | None = None
+    # A derivative's tangents and cotangents.
+    directions: tuple[Array, ...] = ()
 
     @property
     def arrays(self) -> tuple[Array, ...]:
-        return self.inputs if self.cotangent is None else (*self.inputs, self.cotangent)
+        return self.inputs + self.directions
 
     def with_arrays(self, arrays: list[Array]) -> "Case":
         count = len(self.inputs)
-        cotangent = None if self.cotangent is None else arrays[count]
-        return replace(self, inputs=tuple(arrays[:count]), cotangent=cotangent)
+        return replace(self, inputs=tuple(arrays[:count]), directions=tuple(arrays[count:]))
 
     def keeping(self, sets: list[int]) -> "Case":
         return replace(self.with_arrays([x[sets] for x in self.arrays]), sets=len(sets))
 
 
 def make_case(
-    structure: Structure, stacks: Sequence[Array], cotangent: Array | None = None
+    structure: Structure, stacks: Sequence[Array], directions: Sequence[Array] = ()
 ) -> Case:
     """An input that vmap does not map has the first set's values in every set."""
     shared = {index for index, axis in enumerate(structure.staging.mapped) if axis is None}
     inputs = [x[:1].repeat(len(x), 0) if i in shared else x for i, x in enumerate(stacks)]
-    return Case(structure, len(inputs[0]) if inputs else 1, tuple(inputs), cotangent)
+    return Case(structure, len(inputs[0]) if inputs else 1, tuple(inputs), tuple(directions))

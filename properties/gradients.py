@@ -1,84 +1,139 @@
-"""`gradients`: is the reverse-mode derivative right, in each input alone and in all together?"""
+"""`gradients`: are first and second derivatives right, in each input alone and in all together?"""
 
-import itertools
+from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
-
+from ..adapters.differentiation import steps
+from ..adapters.staging import Derivative
 from ..reference import dtypes
 from ..reference.bounds import Expectation
-from ..reference.derivatives import expect_gradient
+from ..reference.derivatives import curving, expect_derivative
+from ..reference.op import Solves
 from .bench import Bench, Subject
 from .cases import Case, Structure, make_case
-from .filling import (
-    Random,
-    fill_inputs,
-    fill_stack,
-    general,
-    nonzero_integers,
-    small_integers,
-)
+from .filling import Random, fill_inputs, fill_stack, general, nonzero_integers, small_integers
 from .property import Property, judge_valid_call
 from .values import explains, plain_trouble
-from .verdicts import Verdict
+from .verdicts import Failure, Verdict
 
-# A Jacobian is dear, so each point serves several cotangents. None is all ones, which would hide
-# a gradient that is merely permuted.
-_POINTS = (nonzero_integers, small_integers)
-_COTANGENTS = (nonzero_integers, general, general)
+# A Jacobian is dear, so each point serves several directions. None is all ones, which would hide
+# a derivative that is merely permuted.
+_POINTS = (nonzero_integers, small_integers, general)
+_DIRECTIONS = (nonzero_integers, general)
+
+# Variants take these in turn. Their number shares no factor with that of the element types.
+_KINDS: tuple[Derivative, ...] = (
+    "reverse",
+    "forward",
+    "reverse-over-reverse",
+    "reverse",
+    "forward-over-reverse",
+    "forward-over-forward",
+    "forward",
+)
+# The first and second derivative of a backend that has only one mode.
+_WITH_ONLY: dict[str, tuple[Derivative, Derivative]] = {
+    "vjp": ("reverse", "reverse-over-reverse"),
+    "jvp": ("forward", "forward-over-forward"),
+}
+_MOST_FOR_SECOND_ORDER = 300
+_MOST_WITH_A_LARGE_BUDGET = 4500
 
 
 class Gradients(Property):
     name = "gradients"
-    share = 0.6
+    share = 1.2
     element_types = dtypes.INEXACT
-    stagings = ("mapped", "wrt")
+    stagings = ("mapped", "wrt", "derivative")
     most_elements = 400
 
     def applies(self, subject: Subject) -> bool:
-        return subject.op.takes_inputs and super().applies(subject)
+        differentiates = subject.op.takes_inputs and bool(subject.target.backend.primitives)
+        return differentiates and super().applies(subject)
+
+    def room(self, subject: Subject, budget: float) -> float:
+        if isinstance(subject.op.kind, Solves):
+            return self.most_elements
+        return min(max(self.most_elements, budget / 2), _MOST_WITH_A_LARGE_BUDGET)
 
     def vary(self, subject: Subject, structure: Structure, variant: int) -> Structure:
-        positions = tuple(range(len(structure.call.inputs)))
-        wrt = (positions[variant // 2 % len(positions)],) if variant % 2 else positions
-        return super().vary(subject, structure, variant // 3).staged(wrt=wrt)
+        lap, turn = divmod(variant, len(_KINDS))
+        kind, positions = _KINDS[turn], tuple(range(len(structure.call.inputs)))
+        if structure.elements > _MOST_FOR_SECOND_ORDER:
+            kind = "forward" if kind.endswith("forward") else "reverse"
+        primitives = subject.target.backend.primitives
+        if len(primitives) == 1:
+            kind = _WITH_ONLY[primitives[0]]["over" in kind]
+        # A kind that comes twice in a lap has one turn for all inputs, and one for a single input.
+        alone = turn != _KINDS.index(_KINDS[turn]) or ("over" in kind and lap % 3 == 2)
+        wrt = (
+            (positions[lap // (3 if "over" in kind else 1) % len(positions)],)
+            if alone
+            else positions
+        )
+        return super().vary(subject, structure, lap + turn // 3).staged(wrt=wrt, derivative=kind)
+
+    def plainer_variants(self, variant: int) -> Iterable[int]:
+        kind = _KINDS[variant % len(_KINDS)]
+        return [v for v in range(min(variant, 3 * len(_KINDS))) if _KINDS[v % len(_KINDS)] == kind]
+
+    def underlying_variants(self, variant: int) -> Iterable[int]:
+        lap, turn = divmod(variant, len(_KINDS))
+        modes = _KINDS[turn].split("-over-") if "over" in _KINDS[turn] else []
+        return [lap * len(_KINDS) + i for i, kind in enumerate(_KINDS[:2]) if kind in modes]
 
     def cost(self, subject: Subject, structure: Structure) -> float:
-        return subject.costs.gradient_cost + 5 + structure.elements / 5
+        kind, mode = structure.staging.derivative, subject.costs
+        order = 1 + kind.count("over")
+        framework = mode.gradient_cost * (1 + order) / 2 + mode.tangent_cost * kind.count("forward")
+        return framework + order * (5 + structure.elements / 5)
 
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
+        staging, times = structure.staging, len(_DIRECTIONS)
         points = fill_inputs(rng, subject.op, structure.call, _POINTS)
-        result = replace(subject.op.result(structure.call), dtype=subject.result_dtype(structure))
-        cotangent = fill_stack(rng, result, _COTANGENTS * len(_POINTS), 0)
-        return make_case(structure, [x.repeat(len(_COTANGENTS), 0) for x in points], cotangent)
+        directions = [
+            # A Jacobian is taken along these, so they change only with the point.
+            fill_stack(rng, shape, _POINTS, 0).repeat(times, 0)
+            if position in curving(staging.derivative, len(staging.wrt))
+            else fill_stack(rng, shape, _DIRECTIONS * len(_POINTS), 0)
+            for position, shape in enumerate(subject.direction_shapes(structure))
+        ]
+        return make_case(structure, [x.repeat(times, 0) for x in points], directions)
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
         outcomes = bench.run(case)
-        wrt = case.structure.staging.wrt
-        verdict = judge_valid_call(
-            bench, case, outcomes, lambda: [_expect(bench, case, index) for index in wrt]
-        )
+        verdict = judge_valid_call(bench, case, outcomes, lambda: _expect(bench, case))
+        if verdict.unsupported and case.structure.staging.derivative != "reverse":
+            plain = Case(case.structure.staged(wrt=()), case.sets, case.inputs)
+            return replace(verdict, lacks_derivative=bench.run(plain)[0].kind == "returned")
         if verdict.failure is None:
             return verdict
         stopped = outcomes[-1].kind != "returned"
         if stopped and explains(trouble := plain_trouble(bench, case), verdict.failure):
             return trouble
-        name = bench.op.input_names(len(case.inputs))[wrt[verdict.failure.output]]
-        about = "the gradient" if verdict.failure.observed is None else f"the gradient in {name}"
-        message = f"{about} {verdict.failure.message}"
-        return replace(verdict, failure=replace(verdict.failure, message=message, detail="reverse"))
+        message = f"{_subject_of(bench, case, verdict.failure)} {verdict.failure.message}"
+        detail = case.structure.staging.derivative
+        return replace(verdict, failure=replace(verdict.failure, message=message, detail=detail))
 
 
-def _expect(subject: Subject, case: Case, index: int) -> Expectation:
-    assert case.cotangent is not None
-    parts = []
-    by_point = itertools.groupby(range(case.sets), lambda i: [x[i].tobytes() for x in case.inputs])
-    for _, group in by_point:
-        sets = list(group)
-        point = [x[sets[0], ...] for x in case.inputs]
-        call = case.structure.call
-        parts.append(expect_gradient(subject.op, call, point, case.cotangent[sets], index))
-    fields = (
-        np.concatenate([getattr(p, name) for p in parts]) for name in ("values", "bound", "near")
+def _expect(subject: Subject, case: Case) -> list[Expectation]:
+    structure, staging = case.structure, case.structure.staging
+    return expect_derivative(
+        subject.op,
+        structure.call,
+        staging.derivative,
+        staging.wrt,
+        case.inputs,
+        case.directions,
+        subject.result_dtype(structure),
     )
-    return Expectation(parts[0].dtype, *fields)
+
+
+def _subject_of(subject: Subject, case: Case, failure: Failure) -> str:
+    staging = case.structure.staging
+    what = {"reverse": "gradient", "forward": "tangent"}.get(
+        staging.derivative, "second derivative"
+    )
+    output = steps(subject.op.input_names(len(case.inputs)), staging)[-1].outputs[failure.output]
+    named = failure.observed is not None and output.name != "result"
+    return f"the {what} in {output.name}" if named else f"the {what}"

@@ -2,7 +2,7 @@
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import ClassVar, Literal
 
@@ -27,8 +27,11 @@ class Property(ABC):
     calls: ClassVar[Sequence[Literal["valid", "invalid"]]] = ("valid",)
     # The fields of a staging that it may set.
     stagings: ClassVar[Sequence[str]] = ("mapped",)
-    # The most elements that a call's inputs and result may have together.
     most_elements: ClassVar[float] = float("inf")
+
+    def room(self, subject: Subject, budget: float) -> float:
+        """The most elements that a call's inputs and result may have together."""
+        return self.most_elements
 
     def forms(self, subject: Subject) -> list[Form]:
         return [form for form in subject.binding.forms if not form.oracle]
@@ -44,6 +47,14 @@ class Property(ABC):
         axes, count = (*subject.target.backend.mappable_axes, None), len(structure.call.inputs)
         mappings = [m for m in itertools.product(axes, repeat=count) if m != (None,) * count]
         return structure.staged(mapped=mappings[variant % len(mappings)])
+
+    def plainer_variants(self, variant: int) -> Iterable[int]:
+        """Variants that ask the same question more plainly, for the shrinker."""
+        return range(min(variant, 8))
+
+    def underlying_variants(self, variant: int) -> Iterable[int]:
+        """Variants that ask what this one builds on. If one fails too, that is the finding."""
+        return ()
 
     @abstractmethod
     def cost(self, subject: Subject, structure: Structure) -> float:

@@ -1,31 +1,35 @@
 """One unit of work: try an api's structures until the budget is spent, then shrink and confirm."""
 
 import zlib
-from collections import defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from ..adapters.supervision import Supervisor
-from .bench import Bench, Subject, element_type
-from .candidates import Candidate, candidates
+from .bench import Bench, Subject
+from .candidates import Candidate, Origin, build, candidates
 from .cases import Case, Structure
+from .confirming import Defect, confirm
+from .known import Known
 from .minefield import Minefield
 from .pools import PoolSize, pool
 from .property import Property
 from .shrinking import Shrinker, Witness
+from .sightings import Group, Sightings, key
+from .tally import Tally
+from .traits import Traits, traits
 from .values import VALUES
-from .verdicts import FATAL, Failure, Verdict
+from .verdicts import FATAL, SYMPTOMS, Failure, Verdict
 
-CONFIRMING_RUNS = 5
-# These take a whole timeout, or a whole compile, each time.
-_ENOUGH_RUNS = {"timeout": 2, "rejects-valid": 2}
 # Enough to have tried every element type several times, in every form.
 _TRIES_FOR_A_KERNEL = 100
 _LEAST_SHRINK_TRIES = 6
 _MOST_SHRINK_COST = 20_000
+# To learn whether a new failure depends on the values, its first structures get other ones.
+_REFILLED_STRUCTURES = 12
+_REFILLING_SEEDS = range(2**63, 2**63 + 4)
 
 
 @dataclass(frozen=True)
@@ -36,100 +40,69 @@ class Unit:
     # Estimated milliseconds, never the clock, so that a run is the same on any machine.
     budget: float
     seed: int
-
-
-@dataclass
-class Tally:
-    compared: int = 0
-    structures: int = 0
-    unsupported: int = 0
-    undecided: int = 0
-    # Structures that failed, and structures left out for being like those that killed the worker.
-    failed: int = 0
-    avoided: int = 0
-    inferable: int = 0
-    inferred: int = 0
-    forms: set[str] = field(default_factory=set)
-    dtypes: set[str] = field(default_factory=set)
-    unsupported_dtypes: set[str] = field(default_factory=set)
-    worst_errors: dict[str, float] = field(default_factory=dict)
-
-    def add(self, structure: Structure, verdict: Verdict, seen: set[str]) -> None:
-        self.compared += verdict.compared
-        self.unsupported += verdict.unsupported
-        self.undecided += verdict.undecided
-        self.inferable += verdict.inferable
-        self.inferred += verdict.inferred
-        self.failed += verdict.failure is not None
-        dtype = element_type(structure.neighbour or structure.call)
-        if verdict.unsupported:
-            self.unsupported_dtypes.add(dtype)
-        if verdict.worst_error is not None:
-            worst = max(verdict.worst_error, self.worst_errors.get(dtype, 0))
-            self.worst_errors[dtype] = float(f"{worst:.3g}")
-        if verdict.compared:
-            seen.add(structure.call.identity)
-            self.structures = len(seen)
-            self.forms.add(structure.form.name)
-            self.dtypes.add(dtype)
+    # Each structure gets the values of this many seeds in a row.
+    rounds: int = 1
+    # The baseline's entries for this api and target, of any version.
+    known: tuple[Known, ...] = ()
 
 
 @dataclass(frozen=True)
-class Defect:
-    """The failures of one key on one target."""
-
-    prop: Property
-    case: Case
-    failure: Failure
-    # How many confirming runs failed, and how many there were.
-    failed_runs: int
-    runs: int
-    # The structures that failed before shrinking, and how.
-    sightings: list[tuple[Structure, str]]
-    # For a hang, the seconds that it outlasted.
-    timeout: float | None
+class Done:
+    unit: Unit
+    version: str
+    tally: Tally
+    defects: list[Defect]
+    # Every group, also those whose defect another unit reports.
+    groups: list[Group]
+    # What passed, where something else failed.
+    passing: set[Traits]
+    # The entries with a witness that passes, and that witness's name.
+    fixed: list[tuple[Known, str]]
 
 
 class Search:
-    """`wants` says whether to report a failure of the plain call, a finding of `values`."""
+    """`wants` says whether to report a new failure of the plain call, a finding of `values`."""
 
     def __init__(
         self, unit: Unit, supervisor: Supervisor, wants: Callable[[Failure], bool]
     ) -> None:
-        self.tally = Tally()
-        self._unit, self._wants = unit, wants
+        supervisor.prepare(unit.subject.target)
+        self._unit, self._wants, self._version = unit, wants, str(supervisor.facts["version"])
         self._bench = Bench(unit.subject.binding, unit.subject.target, supervisor)
+        self._known = [entry for entry in unit.known if entry.applies_to(self._version)]
+        self._sightings = Sightings(unit.subject, self._known)
         self._minefield = Minefield()
-        self._witnesses: dict[object, Witness] = {}
-        self._sightings: dict[object, list[tuple[Structure, str]]] = defaultdict(list)
+        self._tally = Tally()
+        self._counted: set[str] = set()
 
-    def run(self) -> list[Defect]:
+    def run(self) -> Done:
         self._explore()
-        found = [
-            w
-            for w in self._witnesses.values()
-            if w.prop is self._unit.prop or self._wants(w.failure)
+        # Afterwards, so that what is explored does not depend on the baseline.
+        fixed = list(self._replay_witnesses())
+        groups = self._sightings.groups
+        reported = [
+            group
+            for group in groups
+            if group.witness.prop is self._unit.prop
+            or (group.known is None and self._wants(group.witness.failure))
         ]
-        shrunk = [self._shrink(witness) for witness in found]
-        if found:
+        shrunk = [group.witness if group.known else self._shrink(group) for group in reported]
+        # An invalid call that was accepted may have corrupted the worker.
+        if any(not g.known or g.witness.failure.symptom == "accepts-invalid" for g in reported):
             self._bench.supervisor.refresh()
-        defects = [self._confirm(*pair) for pair in zip(shrunk, found, strict=True)]
-        # One stall that no fresh worker repeats says more of the machine than of the framework.
-        stalls = [
-            d
-            for d in defects
-            if d.failure.symptom == "timeout" and not d.failed_runs and len(d.sightings) == 1
-        ]
-        self.tally.undecided += len(stalls)
-        return [defect for defect in defects if not any(defect is stall for stall in stalls)]
+        defects = [confirm(self._bench, *pair) for pair in zip(reported, shrunk, strict=True)]
+        self._tally.undecided += sum(defect.is_stall for defect in defects)
+        defects = [defect for defect in defects if not defect.is_stall]
+        passing = {traits(self._bench, s) for s in self._sightings.passed} if defects else set()
+        return Done(self._unit, self._version, self._tally, defects, groups, passing, fixed)
 
-    def _fill(self, prop: Property, structure: Structure) -> Case:
+    def _fill(self, prop: Property, structure: Structure, seed: int) -> Case:
         # The values depend on the call and the seed alone, and not on what else was selected.
-        entropy = [self._unit.seed, zlib.crc32(structure.call.identity.encode())]
+        entropy = [seed, zlib.crc32(structure.call.identity.encode())]
         return prop.fill(self._bench, structure, np.random.default_rng(entropy))
 
     def _explore(self) -> None:
-        bench, prop, budget, seen = self._bench, self._unit.prop, self._unit.budget, set[str]()
+        bench, prop, budget = self._bench, self._unit.prop, self._unit.budget
         # Whatever the budget, each form and element type gets a turn wherever that is cheap.
         turns = len(prop.forms(bench)) + len(set(prop.element_types))
         owed = turns if bench.costs.cost < 10 else 1
@@ -137,58 +110,100 @@ class Search:
         for turn, candidate in enumerate(offered, 1):
             cost = prop.cost(bench, candidate.structure)
             if self._minefield.covers(candidate.traits):
-                self.tally.avoided += 1
+                self._tally.avoided += 1
                 budget -= cost / 4
             else:
-                verdict = self._try(candidate)
-                self.tally.add(candidate.structure, verdict, seen)
-                budget -= cost / 4 if verdict.unsupported else cost
+                budget -= cost / 4 if self._try(candidate).unsupported else cost
             if cost > 10 or turn % 16 == 0:
                 bench.supervisor.recycle()
-            hopeless = turn >= _TRIES_FOR_A_KERNEL and not self.tally.compared
+            hopeless = turn >= _TRIES_FOR_A_KERNEL and not self._tally.compared
             if hopeless or (budget < cost / 2 and turn >= owed):
                 return
 
     def _try(self, candidate: Candidate) -> Verdict:
-        prop, origin = self._unit.prop, candidate.origin
-        case = self._fill(prop, candidate.structure)
-        verdict = prop.judge(self._bench, case)
-        failure = verdict.failure
-        if verdict.plain is not None:
-            prop, origin, (case, failure) = VALUES, replace(origin, edit=None), verdict.plain
-        if failure is not None:
-            witness = Witness(prop, origin, case, failure)
-            known = self._witnesses.get(witness.kind, witness)
-            self._witnesses[witness.kind] = min(known, witness, key=lambda w: w.complexity)
-            self._sightings[witness.kind].append((case.structure, failure.message))
-        if failure is not None and failure.symptom in FATAL:
-            self._minefield.died(candidate.traits, failure)
+        prop, structure, first = self._unit.prop, candidate.structure, self._unit.seed
+        witnesses: dict[object, Witness] = {}
+        for seed in range(first, first + self._unit.rounds):
+            case = self._fill(prop, structure, seed)
+            verdict = prop.judge(self._bench, case)
+            self._tally.add(structure, verdict, self._counted)
+            if witness := _witness(prop, candidate.origin, case, verdict):
+                witnesses.setdefault(witness.kind, witness)
+            computed = structure.neighbour is None and not structure.staging.inferring
+            if not computed or verdict.unsupported or (witness and witness.failure.wrong is None):
+                break
+        for witness in witnesses.values():
+            self._record(self._underlying(witness) or witness)
+        if witness and witness.failure.symptom in FATAL:
+            self._minefield.died(candidate.traits, witness.failure)
         elif verdict.compared:
             self._minefield.survived(candidate.traits)
+        if verdict.compared and not witnesses:
+            self._sightings.passed.append(structure)
         return verdict
 
-    def _shrink(self, witness: Witness) -> Witness:
+    def _underlying(self, witness: Witness) -> Witness | None:
+        """A failure at least as bad, of something that the failing case builds on."""
+        prop, origin = witness.prop, witness.origin
+        assert origin is not None
+        milder = SYMPTOMS[SYMPTOMS.index(witness.failure.symptom) + 1 :]
+        for variant in prop.underlying_variants(origin.variant):
+            simpler = replace(origin, variant=variant)
+            if structure := build(self._bench, prop, simpler):
+                case = self._fill(prop, structure, self._unit.seed)
+                failure = prop.judge(self._bench, case).failure
+                if failure is not None and failure.symptom not in milder:
+                    return Witness(prop, simpler, case, failure)
+        return None
+
+    def _record(self, witness: Witness, entry: Known | None = None) -> None:
+        entry = entry or self._sightings.entry_for(witness)
+        group = self._sightings.add(witness, entry)
+        if witness.prop is self._unit.prop:
+            self._tally.failed += 1
+            self._tally.known += entry is not None
+        doubtful = entry is None and witness.failure.wrong is not None
+        if doubtful and len(group.seen) <= _REFILLED_STRUCTURES and not group.depends_on_values:
+            cases = (self._fill(witness.prop, witness.case.structure, s) for s in _REFILLING_SEEDS)
+            failures = (witness.prop.judge(self._bench, case).failure for case in cases)
+            group.depends_on_values = any(not f or f.kind != witness.failure.kind for f in failures)
+
+    def _replay_witnesses(self) -> Iterator[tuple[Known, str]]:
+        """Gives the witnesses that no longer fail."""
+        prop, mode = self._unit.prop, self._bench.target.mode
+        for entry in self._known:
+            for name, stored in entry.witnesses.items():
+                if stored.prop is not prop or stored.subject.target.mode != mode:
+                    continue
+                verdict = prop.judge(self._bench, stored.case)
+                self._tally.add(stored.case.structure, verdict, self._counted)
+                if witness := _witness(prop, None, stored.case, verdict):
+                    same = key(self._bench, witness.prop, witness.failure) == entry.key
+                    if same or not entry.elusive:
+                        self._record(witness, entry if same else None)
+                elif verdict.compared and not entry.elusive:
+                    yield entry, name
+
+    def _shrink(self, group: Group) -> Witness:
+        witness = group.witness
         least = _LEAST_SHRINK_TRIES * witness.prop.cost(self._bench, witness.case.structure)
-        budget = max(min(2 * self._unit.budget, _MOST_SHRINK_COST), least)
-        return Shrinker(self._bench, witness, partial(self._fill, witness.prop), budget).shrink()
+        shrinker = Shrinker(
+            self._bench,
+            witness,
+            partial(self._fill, witness.prop, seed=self._unit.seed),
+            max(min(2 * self._unit.budget, _MOST_SHRINK_COST), least),
+            # Or a new defect could shrink into a known one.
+            lambda smaller: self._sightings.entry_for(smaller) is None,
+        )
+        smallest = shrinker.shrink()
+        # The shrinker's tries differ in one trait at a time, which shows the traits that matter.
+        if witness.prop is self._unit.prop and not group.depends_on_values:
+            group.traits.update(traits(self._bench, structure) for structure in shrinker.failed)
+            self._sightings.passed += shrinker.passed
+        return smallest
 
-    def _confirm(self, shrunk: Witness, original: Witness) -> Defect:
-        """A shrunk case may fail only because of what ran before it. The original then stands."""
-        for witness in shrunk, original:
-            failed, runs = self._repeat(witness)
-            if failed:
-                break
-        timeout = self._bench.supervisor.timeout if witness.failure.symptom == "timeout" else None
-        sightings = self._sightings[witness.kind]
-        return Defect(witness.prop, witness.case, witness.failure, failed, runs, sightings, timeout)
 
-    def _repeat(self, witness: Witness) -> tuple[int, int]:
-        symptom = witness.failure.symptom
-        failed = runs = 0
-        while runs < CONFIRMING_RUNS and not failed == runs == _ENOUGH_RUNS.get(symptom):
-            if symptom in FATAL:
-                self._bench.supervisor.refresh()
-            failure = witness.prop.judge(self._bench, witness.case).failure
-            failed += failure is not None and failure.kind == witness.failure.kind
-            runs += 1
-        return failed, runs
+def _witness(prop: Property, origin: Origin | None, case: Case, verdict: Verdict) -> Witness | None:
+    if verdict.plain is not None:
+        return Witness(VALUES, origin and replace(origin, edit=None), *verdict.plain)
+    return None if verdict.failure is None else Witness(prop, origin, case, verdict.failure)

@@ -26,7 +26,8 @@ _VALUE_TRIES = 60
 @dataclass(frozen=True)
 class Witness:
     prop: Property
-    origin: Origin
+    # None for a stored case, whose structure is already small.
+    origin: Origin | None
     case: Case
     failure: Failure
 
@@ -49,11 +50,21 @@ def _unbatched(picks: Picks) -> Picks:
 
 
 class Shrinker:
+    """Only a failure that `is_wanted` counts. `failed` and `passed` are the structures it tried."""
+
     def __init__(
-        self, bench: Bench, witness: Witness, fill: Callable[[Structure], Case], budget: float
+        self,
+        bench: Bench,
+        witness: Witness,
+        fill: Callable[[Structure], Case],
+        budget: float,
+        is_wanted: Callable[[Witness], bool],
     ) -> None:
         self._bench, self._prop, self._fill, self._budget = bench, witness.prop, fill, budget
+        self._is_wanted = is_wanted
         self.best = witness
+        self.failed: list[Structure] = []
+        self.passed: list[Structure] = []
 
     def shrink(self) -> Witness:
         self._shrink_structure()
@@ -64,19 +75,25 @@ class Shrinker:
             self._simplify_values()
         return self.best
 
-    def _still_fails(self, origin: Origin, case: Case) -> bool:
+    def _still_fails(self, origin: Origin | None, case: Case) -> bool:
         verdict = self._prop.judge(self._bench, case)
-        failure = verdict.failure
+        failure, reshaped = verdict.failure, case.structure is not self.best.case.structure
         if seen := failure or (verdict.plain and verdict.plain[1]):
             self._budget -= _DEATH_COSTS.get(seen.symptom, 0)
+        elif verdict.compared and reshaped:
+            self.passed.append(case.structure)
         if failure is None or failure.kind != self.best.failure.kind:
             return False
-        self.best = Witness(self._prop, origin, case, failure)
+        smaller = Witness(self._prop, origin, case, failure)
+        if not self._is_wanted(smaller):
+            return False
+        self.best = smaller
+        self.failed += [case.structure] * reshaped
         return True
 
     def _shrink_structure(self) -> None:
         tried = {self.best.case.structure.identity}
-        while self._budget > 0:
+        while self._budget > 0 and self.best.origin is not None:
             for origin in self._simpler_origins(self.best.origin):
                 structure = build(self._bench, self._prop, origin)
                 if structure is None or structure.identity in tried:
@@ -113,7 +130,7 @@ class Shrinker:
         for label, index in picks.items():
             for lower in (index // 2, index - 1) if label in sizes else range(1, index):
                 yield replace(origin, picks={**picks, label: lower})
-        for variant in range(min(origin.variant, 8)):
+        for variant in self._prop.plainer_variants(origin.variant):
             yield replace(origin, variant=variant)
 
     def _drop_value_sets(self) -> None:

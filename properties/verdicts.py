@@ -53,6 +53,8 @@ class Verdict:
     compared: int = 0
     undecided: int = 0
     unsupported: int = 0
+    # Whether what is unsupported is this kind of derivative, and not the call.
+    lacks_derivative: bool = False
     failure: Failure | None = None
     # When the question could not be put because the plain call fails: that case, and how.
     plain: tuple[Case, Failure] | None = None

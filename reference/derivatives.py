@@ -1,117 +1,174 @@
-"""Derivatives of an op, taken from differences of its reference and never written by hand.
+"""The right first and second derivatives, and their bounds. docs/numerics.md has the formulas."""
 
-Every op is holomorphic in each input, so a real step gives the whole complex derivative.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from . import dtypes
-from .bounds import (
-    NEAR,
-    SOLVER_RESIDUAL,
-    Expectation,
-    as_double,
-    growth,
-    never_rounds,
-    reference_error,
-    underflow,
-)
+from .bounds import NEAR, SOLVER_RESIDUAL, Expectation, as_double, growth, never_rounds, underflow
 from .dtypes import Array, float_format
+from .jacobians import AffineJacobians, Jacobian, SolveJacobians
 from .op import Call, Moves, Op, Solves
 
 
-def expect_gradient(
-    op: Op, call: Call, point: Sequence[Array], cotangents: Array, index: int
-) -> Expectation:
-    """J^H times each of a stack of cotangents, for the Jacobian J in one input at `point`.
+class _Term(NamedTuple):
+    """A Jacobian, or for an adjoint its conjugate transpose, times a stack of vectors."""
 
-    Unless the op is a solve, `point` must hold small integers, which make the differences exact.
+    jacobian: Jacobian
+    vectors: Array
+    adjoint: bool = False
+
+    def times(self, matrix: Array, vectors: Array) -> Array:
+        product: Array = vectors.reshape(len(vectors), -1) @ self.oriented(matrix)
+        return product
+
+    def oriented(self, matrix: Array) -> Array:
+        return matrix.conj().T if self.adjoint else matrix
+
+
+# The terms of one derivative, and the position of the input that it is like, if not the result.
+_Sum = tuple[list[_Term], int | None]
+
+
+def _sums(
+    derivative: str,
+    wrt: Sequence[int],
+    first: Callable[[int], Jacobian],
+    second: Callable[[int], Jacobian],
+    directions: Sequence[Array],
+) -> list[_Sum]:
+    def pushed(jacobian: Callable[[int], Jacobian], tangents: Sequence[Array]) -> list[_Term]:
+        return [_Term(jacobian(index), x) for index, x in zip(wrt, tangents, strict=True)]
+
+    def pulled(jacobian: Callable[[int], Jacobian], cotangent: Array, index: int) -> _Term:
+        return _Term(jacobian(index), cotangent, adjoint=True)
+
+    inner, last, count = directions[0], directions[-1], len(wrt)
+    if derivative == "forward":
+        return [(pushed(first, directions), None)]
+    if derivative == "reverse":
+        return [([pulled(first, inner, i)], i) for i in wrt]
+    if derivative == "forward-over-forward":
+        return [
+            (pushed(second, directions[count:-count]) + pushed(first, directions[-count:]), None)
+        ]
+    if derivative == "forward-over-reverse":
+        return [([pulled(second, inner, i), pulled(first, last, i)], i) for i in wrt]
+    in_inputs: list[_Sum] = [([pulled(second, inner, i)], i) for i in wrt]
+    return [*in_inputs, (pushed(first, directions[1:]), None)]
+
+
+def curving(derivative: str, count: int) -> range:
+    """The positions, among the directions, of the one that a second derivative is taken along."""
+    if "over" not in derivative:
+        return range(0)
+    return range(count) if derivative.endswith("forward") else range(1, count + 1)
+
+
+def expect_derivative(
+    op: Op,
+    call: Call,
+    derivative: str,
+    wrt: Sequence[int],
+    stacks: Sequence[Array],
+    directions: Sequence[Array],
+    result_dtype: str,
+) -> list[Expectation]:
+    """One expectation for each array that the derivative gives. Value sets lie along axis 0.
+
+    The directions are the inner step's and then the outer step's: a tangent for each array that a
+    forward step varies, and a cotangent for each that a reverse step pulls back. The outer step
+    varies the inputs in `wrt`, and then the inner step's directions.
     """
-    dtype, shape = point[index].dtype.name, (len(cotangents), *point[index].shape)
-    weights = dtypes.widen(cotangents, cotangents.dtype.name).reshape(len(cotangents), -1)
+    oracle = _Oracle(op, call, derivative, wrt, result_dtype)
+    fixed = [*stacks, *(directions[i] for i in curving(derivative, len(wrt)))]
+    # Neighbouring sets share their Jacobians where they can.
+    keys = [[x[i].tobytes() for x in fixed] for i in range(len(stacks[0]))]
+    starts = [i for i, key in enumerate(keys) if i == 0 or key != keys[i - 1]]
     with np.errstate(all="ignore"):
-        if isinstance(op.kind, Solves):
-            values, bound, magnitude = _solve_gradient(op, op.kind, call, point, weights, index)
-        else:
-            values, bound, magnitude = _affine_gradient(op, call, point, weights, index)
-        bound = np.where(magnitude + bound <= float_format(dtype).largest, bound, np.inf)
-    bound, near = (
-        np.broadcast_to(x, values.shape).reshape(shape) for x in (bound, NEAR * magnitude)
-    )
-    return Expectation(dtype, values.reshape(shape), bound, near)
+        groups = [
+            oracle.expect([x[start, ...] for x in stacks], [x[start:stop] for x in directions])
+            for start, stop in zip(starts, [*starts[1:], len(keys)], strict=True)
+        ]
+    fields = ("values", "bound", "near")
+    return [
+        Expectation(parts[0].dtype, *(np.concatenate([vars(p)[f] for p in parts]) for f in fields))
+        for parts in zip(*groups, strict=True)
+    ]
 
 
-def _at(op: Op, call: Call, point: Sequence[Array], index: int, rows: Array) -> Array:
-    """The flat results when one input takes, in turn, each of the flat `rows`."""
-    stacks = [np.broadcast_to(x, (len(rows), *x.shape)) for x in point]
-    stacks[index] = rows.reshape(stacks[index].shape)
-    return op.apply(stacks, call.attrs, len(rows)).reshape(len(rows), -1)
+class _Oracle:
+    def __init__(
+        self, op: Op, call: Call, derivative: str, wrt: Sequence[int], result_dtype: str
+    ) -> None:
+        self._op, self._call, self._derivative, self._wrt = op, call, derivative, wrt
+        self._order = 1 + derivative.count("over")
+        self._result = result_dtype, op.result(call).sizes
+        # A gradient is added up in the narrowest type that it passes through.
+        self._working = min(
+            [result_dtype, *(x.dtype for x in call.inputs)], key=lambda t: float_format(t).digits
+        )
+        self._jacobians: AffineJacobians | SolveJacobians = AffineJacobians(op, call)
+        if isinstance(op.kind, Solves) and 0 not in self._result[1]:
+            self._jacobians = SolveJacobians(op, op.kind, call)
+
+    def expect(self, point: Sequence[Array], directions: Sequence[Array]) -> list[Expectation]:
+        directions, sets = [as_double(x) for x in directions], len(directions[0])
+        curved = (directions[i][0, ...] for i in curving(self._derivative, len(self._wrt)))
+        along = dict(zip(self._wrt, curved, strict=False))
+        first = cache(lambda index: self._jacobians.first(point, index))
+        second = cache(lambda index: self._jacobians.second(point, along, index))
+        expectations = []
+        for terms, like in _sums(self._derivative, self._wrt, first, second, directions):
+            dtype, sizes = self._result if like is None else _typed(point[like])
+            values = np.sum([t.times(t.jacobian.values, t.vectors) for t in terms], axis=0)
+            if isinstance(self._jacobians, SolveJacobians):
+                bound, magnitude = self._solve_bound(terms, self._jacobians.condition(point))
+            else:
+                bound, magnitude = self._sum_bound(terms, point, directions)
+            bound = np.where(
+                magnitude + bound <= float_format(self._working).largest, bound, np.inf
+            )
+            arrays = (np.broadcast_to(x, values.shape) for x in (values, bound, NEAR * magnitude))
+            expectations.append(Expectation(dtype, *(x.reshape(sets, *sizes) for x in arrays)))
+        return expectations
+
+    def _sum_bound(
+        self, terms: Sequence[_Term], point: Sequence[Array], directions: Sequence[Array]
+    ) -> tuple[Array, Array]:
+        """A framework adds up the paths of a derivative in its own type, so each step may round."""
+        magnitude = np.sum([t.times(t.jacobian.sizes, abs(t.vectors)) for t in terms], axis=0)
+        counts = [t.oriented(t.jacobian.terms) for t in terms if t.jacobian.terms is not None]
+        paths = np.sum([x.sum(0) for x in counts], axis=0).max(initial=0)
+        copies = isinstance(self._op.kind, Moves) and paths <= 1
+        roundings = 0 if copies else paths + len(point) + self._order - 2
+        relative = growth(roundings, self._working) + growth(roundings, "complex128")
+        factors = [as_double(x) for x in (*point, *directions)]
+        # What underflows in one product is scaled by the factors that follow.
+        reach = max(abs(x).max(initial=1) for x in factors) ** (len(point) - 1)
+        bound = np.where(magnitude == 0, 0, relative * magnitude)
+        bound += 4 * (roundings + 1) * underflow(self._working) * reach
+        whole = np.all(
+            [(x == np.rint(x)).reshape(len(x), -1).all(1) for x in factors[len(point) :]], 0
+        )
+        whole &= all((x == np.rint(x)).all() for x in factors[: len(point)])
+        exact = whole[:, np.newaxis] & never_rounds(magnitude, self._working)
+        return np.where(exact, 0, bound), magnitude
+
+    def _solve_bound(self, terms: Sequence[_Term], condition: float) -> tuple[Array, Array]:
+        """Each solve errs, in norm, by its residual times the condition number, on any element."""
+        magnitude = error = np.zeros(())
+        for term in terms:
+            assert term.jacobian.error is not None
+            largest = abs(term.vectors).reshape(len(term.vectors), -1).max(1, keepdims=True)
+            magnitude = magnitude + largest * term.oriented(term.jacobian.sizes).sum(0).max()
+            error = error + term.times(term.jacobian.error, abs(term.vectors))
+        solves = self._order + 1
+        relative = solves * SOLVER_RESIDUAL * condition * float_format(self._working).roundoff
+        bound = relative * magnitude + error + underflow(self._working)
+        return bound if relative < 0.5 else bound + np.inf, magnitude
 
 
-def _affine_jacobian(op: Op, call: Call, point: Sequence[Array], index: int) -> Array:
-    """J transposed: the result at each unit vector, less the result at zero."""
-    size = point[index].size
-    results = _at(op, call, point, index, np.eye(size + 1, size, dtype=point[index].dtype))
-    # A padding value that is not finite is still a constant.
-    return np.where(np.isfinite(results[-1]), results[:-1] - results[-1], 0)
-
-
-def _affine_gradient(
-    op: Op, call: Call, point: Sequence[Array], weights: Array, index: int
-) -> tuple[Array, Array, Array]:
-    dtype = point[index].dtype.name
-    point = [as_double(x) for x in point]
-    jacobian = _affine_jacobian(op, call, point, index)
-    sizes = counts = abs(jacobian)
-    if len(point) > 1 and not isinstance(op.kind, Moves):
-        sizes = _affine_jacobian(op, call, [abs(x) for x in point], index)
-        counts = _affine_jacobian(op, call, [np.ones(x.shape) for x in point], index)
-    values = as_double(weights @ jacobian.conj().T)
-    magnitude = as_double(abs(weights) @ sizes.T)
-    # A framework adds up the paths of a gradient in its own type, so each step may round.
-    roundings = counts.sum(1).max(initial=0) + len(point) - 1
-    if isinstance(op.kind, Moves):
-        roundings = 0
-    bound = growth(roundings, dtype) * magnitude + 4 * (roundings + 1) * underflow(dtype)
-    bound = np.nan_to_num(bound, nan=0, posinf=np.inf)
-    bound += reference_error(roundings, values, magnitude, dtype)
-    whole = (weights == np.rint(weights)).all(1, keepdims=True)
-    return values, np.where(whole & never_rounds(magnitude, dtype), 0, bound), magnitude
-
-
-def _extrapolated_jacobian(
-    op: Op, call: Call, point: Sequence[Array], index: int
-) -> tuple[Array, Array]:
-    """J transposed, by Richardson's extrapolation of central differences, and its error."""
-    flat = point[index].reshape(-1)
-    precision = float(np.finfo(flat.dtype).eps)
-    first_step = 2.0 ** round(np.log2(precision) / 5)
-    slopes, noise = [], np.zeros(())
-    for step in first_step, first_step / 2, first_step / 4:
-        shift = step * np.eye(flat.size)
-        results = _at(op, call, point, index, np.concatenate([flat + shift, flat - shift]))
-        slopes.append((results[: flat.size] - results[flat.size :]) / (2 * step))
-        noise = SOLVER_RESIDUAL * precision * abs(results).max() / step
-    coarse, fine = (4 * slopes[1] - slopes[0]) / 3, (4 * slopes[2] - slopes[1]) / 3
-    return fine, abs(fine - coarse) + noise
-
-
-def _solve_gradient(
-    op: Op, kind: Solves, call: Call, point: Sequence[Array], weights: Array, index: int
-) -> tuple[Array, Array, Array]:
-    dtype = point[index].dtype.name
-    if point[-1].size == 0:
-        zeros = np.zeros((len(weights), point[index].size))
-        return zeros, zeros, zeros
-    wide = [dtypes.widen(x, "complex128" if dtype in dtypes.COMPLEX else "float64") for x in point]
-    jacobian, error = _extrapolated_jacobian(op, call, wide, index)
-    # The gradient is a product of two solves. Each errs, in norm, by its residual times the
-    # condition number, and that error may land on any element.
-    condition = np.linalg.cond(kind.matrix(*map(as_double, point)), np.inf).real.max()
-    magnitude = as_double(abs(weights).max(1, keepdims=True) * abs(jacobian).sum(1).max())
-    relative = 2 * SOLVER_RESIDUAL * condition * float_format(dtype).roundoff
-    bound = relative * magnitude + as_double(abs(weights) @ error.T) + underflow(dtype)
-    values = as_double(weights @ jacobian.conj().T)
-    return values, bound if relative < 0.5 else bound + np.inf, magnitude
+def _typed(x: Array) -> tuple[str, tuple[int, ...]]:
+    return x.dtype.name, x.shape

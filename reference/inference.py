@@ -125,7 +125,7 @@ def _most_telling(
     refusals: Sequence[tuple[tuple[int, ...], InvalidCall]],
 ) -> InvalidCall:
     """The refusal that is least likely to be about a badly guessed rank."""
-    order = [constraint.name for constraint in op.constraints]
+    order = [*(c.name for c in op.constraints), *(refusal.constraint for _, refusal in refusals)]
     known = max((x.rank for x in inputs if isinstance(x, Shape)), default=0)
 
     def progress(trial: tuple[tuple[int, ...], InvalidCall]) -> tuple[int, int]:

@@ -103,13 +103,22 @@ class Op:
 
     @cached_property
     def attributes(self) -> dict[str, inspect.Parameter]:
-        parameters = inspect.signature(self.function).parameters
+        parameters = inspect.signature(self.function, eval_str=True).parameters
         return {name: p for name, p in parameters.items() if p.kind is p.KEYWORD_ONLY}
 
     @cached_property
     def _inputs(self) -> list[inspect.Parameter]:
         parameters = inspect.signature(self.function).parameters.values()
         return [p for p in parameters if p.kind is not p.KEYWORD_ONLY]
+
+    @property
+    def least_inputs(self) -> int:
+        return len(self._inputs)
+
+    @property
+    def usage(self) -> str:
+        words = [*(p.name for p in self._inputs), *(f"{name}=..." for name in self.attributes)]
+        return f"{self.name}({', '.join(words)})"
 
     @property
     def takes_inputs(self) -> bool:
@@ -131,16 +140,19 @@ class Op:
     def complete_attributes(self, given: Mapping[str, Any]) -> dict[str, Any]:
         for name in given:
             ATTRIBUTE_NAMES.require(name in self.attributes, unknown=name, known=[*self.attributes])
-        attrs = {}
-        for name, parameter in self.attributes.items():
-            value = given.get(name, parameter.default)
-            ATTRIBUTE_NAMES.require(value is not parameter.empty, missing=name)
-            _, parse, description = get_args(parameter.annotation)
-            try:
-                attrs[name] = parse(value)
-            except TypeError:
-                raise ATTRIBUTE_TYPE.broken(**{name: value, "needed": description}) from None
-        return attrs
+        return {
+            name: self.parse_attribute(name, given.get(name, parameter.default))
+            for name, parameter in self.attributes.items()
+        }
+
+    def parse_attribute(self, name: str, value: Any) -> Any:
+        parameter = self.attributes[name]
+        ATTRIBUTE_NAMES.require(value is not parameter.empty, missing=name)
+        _, parse, description = get_args(parameter.annotation)
+        try:
+            return parse(value)
+        except TypeError:
+            raise ATTRIBUTE_TYPE.broken(**{name: value, "needed": description}) from None
 
     def draw(self, draw: Draw, dtype: str) -> Call:
         return self.complete(self.sample(draw, dtype))
@@ -169,7 +181,13 @@ def op(**parts: Any) -> Callable[[F], F]:
     """Register a function as an op. Positional parameters are inputs, and keywords attributes."""
 
     def register(function: F) -> F:
-        OPS[function.__name__] = Op(function, **parts)
+        definition = Op(function, **parts)
+        if definition.name in OPS:
+            raise ValueError(f"there is already an op named {definition.name}")
+        for name, parameter in definition.attributes.items():
+            if len(get_args(parameter.annotation)) != 3:
+                raise ValueError(f"{name} must be annotated as Integer, Integers or Flag")
+        OPS[definition.name] = definition
         return function
 
     return register

@@ -8,9 +8,10 @@ import numpy as np
 from ..properties import case_files
 from ..properties.bench import Subject, element_type
 from ..properties.cases import Structure
+from ..properties.confirming import Defect
 from ..properties.hiding import as_told
-from ..properties.property import Property
-from ..properties.search import Defect, Tally
+from ..properties.search import Done
+from ..properties.traits import Traits, traits
 from ..properties.verdicts import Failure, describe_claim
 from ..reference.dtypes import Array
 from ..reference.shapes import Shape
@@ -27,30 +28,31 @@ class Filed(NamedTuple):
     files: dict[str, bytes]
 
 
-def result(subject: Subject, prop: Property, target: TargetRecord, tally: Tally) -> Result:
+def traits_line(words: Traits) -> str:
+    return " ".join(sorted(words))
+
+
+def result(done: Done, target: TargetRecord) -> Result:
     counts: dict[str, Any] = {
-        name: sorted(x) if isinstance(x, set) else x for name, x in vars(tally).items()
+        name: sorted(x) if isinstance(x, set) else x for name, x in vars(done.tally).items()
     }
-    binding = subject.binding
+    binding = done.unit.subject.binding
     return Result(
         op=binding.op,
         api=binding.api,
         native=binding.native,
-        property=prop.name,
+        property=done.unit.prop.name,
         target=target,
+        passing_traits=sorted(map(traits_line, done.passing)),
         **counts,
     )
 
 
-def key(subject: Subject, prop: Property, failure: Failure) -> str:
-    parts = subject.op.name, subject.binding.api, prop.name, *failure.kind
-    return "/".join(filter(None, parts))
-
-
 def file(subject: Subject, target: TargetRecord, defect: Defect) -> Filed:
-    prop, failure, structure = defect.prop, defect.failure, defect.case.structure
-    name, flaky = key(subject, prop, failure), defect.failed_runs < defect.runs
-    stem = re.sub(r"[^\w.]+", "-", f"{name}-{target}")
+    prop, case, failure = defect.witness.prop, defect.witness.case, defect.witness.failure
+    name, known, sightings = defect.group.key, defect.group.known, defect.group.seen
+    structure, flaky = case.structure, defect.failed_runs < defect.runs
+    stem = re.sub(r"[^\w.]+", "-", f"{name}-{target}" + "-known" * bool(known))
     expected, observed = answers(subject, structure, failure)
     finding = Finding(
         key=name,
@@ -60,6 +62,7 @@ def file(subject: Subject, target: TargetRecord, defect: Defect) -> Filed:
         target=target,
         property=prop.name,
         symptom=failure.symptom,
+        status="known" if known else "new",
         flaky=flaky,
         failed_runs=defect.failed_runs,
         runs=defect.runs,
@@ -68,18 +71,21 @@ def file(subject: Subject, target: TargetRecord, defect: Defect) -> Filed:
         message=failure.message,
         expected=expected,
         observed=observed,
-        failing_structures=len(defect.sightings),
-        failing_forms=sorted({seen.form.name for seen, _ in defect.sightings}),
-        failing_dtypes=sorted({element_type(seen.call) for seen, _ in defect.sightings}),
+        failing_structures=len(sightings),
+        failing_forms=sorted({seen.form.name for seen, _ in sightings}),
+        failing_dtypes=sorted({element_type(seen.call) for seen, _ in sightings}),
         others=_others(subject, defect),
         case=f"cases/{stem}.json",
         repro=f"repros/{stem}.py",
         excess=None if failure.excess is None else float(f"{failure.excess:.3g}"),
         window=window(failure),
+        failing_traits=[traits_line(traits(subject, structure))],
+        reason=known.reason if known else None,
+        link=known.link if known else None,
     )
     files = {
         finding.case: case_files.encode(
-            subject, prop, defect.case, failure.symptom, flaky, defect.timeout
+            subject, prop, case, failure.symptom, flaky, defect.timeout
         ),
         finding.repro: repro_script(subject, defect, finding).encode(),
     }
@@ -128,9 +134,9 @@ def _others(subject: Subject, defect: Defect) -> list[Sighting]:
         return re.sub(numbers, "", message)[:80], empty
 
     distinct: dict[tuple[str, bool], Sighting] = {}
-    for structure, message in sorted(defect.sightings, key=lambda seen: seen[0].elements):
+    for structure, message in sorted(defect.group.seen, key=lambda seen: seen[0].elements):
         if (appearance := look(structure, message)) not in distinct:
             inputs = describe_inputs(subject, structure)
             distinct[appearance] = Sighting(subject.spelled(structure), inputs, message)
-    distinct.pop(look(defect.case.structure, defect.failure.message), None)
+    distinct.pop(look(defect.witness.case.structure, defect.witness.failure.message), None)
     return list(distinct.values())[:_MOST_OTHERS]

@@ -11,7 +11,7 @@ from ..adapters.backend import array_source
 from ..adapters.binding import literal
 from ..properties.bench import Subject, arguments, lanes
 from ..properties.cases import Case
-from ..properties.search import Defect
+from ..properties.confirming import Defect
 from ..properties.verdicts import Failure
 from ..reference import dtypes
 from ..reference.bounds import Expectation, as_double
@@ -33,7 +33,7 @@ _HEADLINES = {
 }
 
 _SUBJECTS = {
-    "gradients": "The gradient of {}",
+    "gradients": "The {kind} derivative of {}",
     "shapes": "Shape inference for {}",
     "memory": "On strided input, {}",
 }
@@ -49,7 +49,7 @@ importlib.machinery.SourceFileLoader("preload", preload.__file__).exec_module(pr
 
 
 def repro_script(subject: Subject, defect: Defect, finding: Finding) -> str:
-    case, failure = defect.case, defect.failure
+    case, failure = defect.witness.case, defect.witness.failure
     program, preload = subject.program(case.structure), subject.target.preload
     alias = re.search(r"\n+run = (\w+)$", program.body)
     body, function = (program.body[: alias.start()], alias[1]) if alias else (program.body, "run")
@@ -69,15 +69,16 @@ def repro_script(subject: Subject, defect: Defect, finding: Finding) -> str:
         + "import sys\n\n"
         + ("" if preload is None else _PRELOAD.format(path=literal(preload)) + "\n")
     )
-    imports = program.imports
+    imports = program.imports.replace("import sys\n", "")
     if re.search(r"\bnp\.", check) and "import numpy" not in imports:
         imports = f"import numpy as np\n{imports}"
-    return f"{_heading(finding)}\n\n{header}{imports}\n\n\n{body}\n\n\n{check}\n"
+    heading = _heading(finding, case.structure.staging.derivative)
+    return f"{heading}\n\n{header}{imports}\n\n\n{body}\n\n\n{check}\n"
 
 
-def _heading(finding: Finding) -> str:
+def _heading(finding: Finding, kind: str) -> str:
     target = finding.target
-    subject = _SUBJECTS.get(finding.property, "{}").format(finding.api)
+    subject = _SUBJECTS.get(finding.property, "{}").format(finding.api, kind=kind)
     lines = [
         f"{subject} {_HEADLINES[finding.symptom]}.",
         f"Seen on {target.framework} {target.version}, {target.mode}, {target.device}. "
@@ -101,7 +102,7 @@ def _array(x: Array, dtype: str) -> str:
 def _inputs(subject: Subject, case: Case, index: int, function: str) -> tuple[list[str], str]:
     """The statements that lead up to the failing call, and that call."""
     backend, device = subject.target.backend, subject.target.device
-    names = [*subject.op.input_names(len(case.inputs)), "cotangent"][: len(case.arrays)]
+    names = subject.site(case.structure.call, case.structure.staging).parameters
     names = [f"{name}_buffer" for name in names] if case.structure.staging.views else names
     call, stacks = f"{function}({', '.join(names)})", arguments(case)
 
@@ -199,10 +200,11 @@ def _value_check(
         lines.append('print("observed:", repr(result))')
     seen = dtype if failure.observed is None else failure.observed.dtype.name
     observed = backend.numpy_source("result", "bfloat16" if "bfloat16" in (dtype, seen) else dtype)
-    typed = f"result.dtype == {backend.type_source(dtype)}"
+    shown = "observed" if backend.adapter_source else "result"
+    typed = backend.has_type_source("result", dtype)
     lines += [
         f"observed = {observed}",
-        'print("observed:", result.dtype, observed.shape, observed.tolist())',
+        f'print("observed:", {shown}.dtype, observed.shape, observed.tolist())',
         f"right = {typed} and observed.shape == expected.shape",
     ]
     return "\n".join([*lines, *_comparison(expectation, sets)])

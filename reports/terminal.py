@@ -13,7 +13,7 @@ from rich.text import Text
 from .record import Finding, Report, Result
 
 _LEGEND = (
-    "A cell gives the calls compared, and !N for N findings. "
+    "A cell gives the calls compared, then !N for new findings or ~N for known ones. "
     "* composed bindings only, n/s no kernel, - nothing to run."
 )
 
@@ -23,16 +23,35 @@ def render(report: Report, folder: Path, width: int) -> Iterator[RenderableType]
         yield from _matrices(report, width)
         yield Text(_LEGEND, "dim")
         yield from _precision(report.results)
+    yield from problems(report, folder)
+    yield from _gaps(report.results)
+    yield Text(_summary(report), "bold")
+    yield Text(f"Report: {folder / 'report.html'}")
+
+
+def problems(report: Report, folder: Path) -> Iterator[RenderableType]:
     by_key: dict[str, list[Finding]] = defaultdict(list)
     for finding in report.findings:
-        by_key[finding.key].append(finding)
+        if finding.status == "new":
+            by_key[finding.key].append(finding)
     for number, findings in enumerate(by_key.values(), 1):
         yield Text()
         yield from _finding(number, findings, folder)
     yield Text()
-    yield from _gaps(report.results)
-    yield Text(_summary(report, len(by_key)), "bold")
-    yield Text(f"Report: {folder / 'report.json'}")
+    yield from _against_baseline(report, folder)
+
+
+def _against_baseline(report: Report, folder: Path) -> Iterator[Text]:
+    for lost in report.lost:
+        what = f"{lost.op}/{lost.api}/{lost.property} on {lost.target}"
+        yield Text(f"Coverage lost: {what} no longer supports {', '.join(lost.what)}", "bold red")
+    for fixed in report.fixed:
+        yield Text(
+            f"Fixed: {fixed.key} on {fixed.target}", "bold red" if report.strict else "green"
+        )
+    if report.baseline not in ("none", "builtin") and (report.fails or report.fixed):
+        words = ["opconform", "baseline", "update", str(folder / "report.json")]
+        yield Text(f"To accept this run: {shlex.join([*words, '--baseline', report.baseline])}")
 
 
 def _matrices(report: Report, width: int) -> Iterator[Table]:
@@ -40,7 +59,7 @@ def _matrices(report: Report, width: int) -> Iterator[Table]:
     cells: dict[tuple[str, object], list[Result]] = defaultdict(list)
     for result in report.results:
         cells[result.op, result.target].append(result)
-    found = Counter((finding.op, finding.target) for finding in report.findings)
+    found = Counter((f.op, f.target, f.status) for f in report.findings)
     ops = sorted({result.op for result in report.results})
     targets = list(dict.fromkeys(result.target for result in report.results))
     fit = max((width - max(map(len, ops))) // 12, 1)
@@ -54,7 +73,8 @@ def _matrices(report: Report, width: int) -> Iterator[Table]:
         for target in shown:
             table.add_column(Text(str(target).replace(":", "\n", 1)), justify="right", min_width=10)
         for op in ops:
-            table.add_row(op, *(_cell(cells[op, t], found[op, t]) for t in shown))
+            row = (_cell(cells[op, t], found[op, t, "new"], found[op, t, "known"]) for t in shown)
+            table.add_row(op, *row)
         table.add_row()
         yield table
 
@@ -69,12 +89,14 @@ def _precision(results: Sequence[Result]) -> Iterator[Text]:
         yield Text(f"Inferable ranks and sizes that were inferred: {', '.join(shares)}", "dim")
 
 
-def _cell(results: Sequence[Result], findings: int) -> Text:
+def _cell(results: Sequence[Result], new: int, known: int) -> Text:
     compared = sum(result.compared for result in results)
     if not compared:
         return Text("n/s" if any(result.unsupported for result in results) else "-", "dim")
     text = f"{compared}{'' if any(result.native for result in results) else '*'}"
-    return Text(f"{text} !{findings}", "bold red") if findings else Text(text, "green")
+    if new:
+        return Text(f"{text} !{new}", "bold red")
+    return Text(f"{text} ~{known}", "yellow") if known else Text(text, "green")
 
 
 def _finding(number: int, findings: Sequence[Finding], folder: Path) -> Iterator[RenderableType]:
@@ -108,7 +130,7 @@ def _gaps(results: Sequence[Result]) -> Iterator[Text]:
         )
 
 
-def _summary(report: Report, keys: int) -> str:
+def _summary(report: Report) -> str:
     def total(name: str) -> str:
         return f"{sum(getattr(result, name) for result in report.results):,}"
 
@@ -118,10 +140,13 @@ def _summary(report: Report, keys: int) -> str:
         f"api{'s' * (apis != 1)} ({total('unsupported')} unsupported, "
         f"{total('undecided')} undecided), in {report.seconds:.0f} s. "
     )
-    count = len(report.findings)
+    new = [finding.key for finding in report.findings if finding.status == "new"]
+    count, keys = len(new), len(set(new))
+    noun = "finding" if report.baseline == "none" else "new finding"
     text += (
-        f"{count} finding{'s' * (count != 1)} under {keys} key{'s' * (keys != 1)}."
+        f"{count} {noun}{'s' * (count != 1)} under {keys} key{'s' * (keys != 1)}"
         if count
-        else "No findings."
+        else f"No {noun}s"
     )
+    text += "." if report.baseline == "none" else f", and {len(report.findings) - count} known."
     return text if report.complete else f"INCOMPLETE. {text}"

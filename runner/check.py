@@ -1,52 +1,35 @@
 """The main job: plan, run, record and show."""
 
+import sys
 import time
 from collections.abc import Sequence
-from importlib.metadata import version
-from pathlib import Path
 
 from rich.console import Console
 
-from ..adapters.supervision import DEFAULT_TIMEOUT
-from ..properties.registry import PROPERTIES
+from ..adapters.supervision import Supervisor
+from ..adapters.targets import Target
 from ..properties.search import Unit
-from ..reports import findings, terminal
-from ..reports.record import Report, TargetRecord, rank
-from . import output
-from .environments import Environment
+from ..reports import terminal
+from ..reports.record import Report
+from . import baseline, elsewhere, output
 from .errors import CLEAN, FINDINGS, Untrusted
-from .profiles import Profile
+from .planning import plan
 from .progress import RunProgress
-from .scheduling import Done, Scheduler
-from .selection import Selection
+from .recording import Recorder, empty_report
+from .scheduling import Scheduler
+from .settings import Settings
 
 
-def check(
-    selection: Selection,
-    environment: Environment,
-    profile: Profile,
-    folder: Path,
-    seed: int,
-    jobs: int,
-    timeout: float | None,
-) -> int:
-    units = profile.plan(selection.work(environment, profile), seed)
+def check(settings: Settings) -> int:
+    known = baseline.load(settings.baseline)
+    units, folder = plan(settings, known), settings.out_folder
     output.require_writable(folder)
-    report = Report(
-        complete=False,
-        opconform=version("opconform"),
-        profile=profile.name,
-        seed=seed,
-        preload=environment.preload,
-        seconds=0,
-        results=[],
-        findings=[],
-    )
-    finders: dict[object, int] = {}
+    report = empty_report(settings, ["opconform", *sys.argv[1:]])
+    recorder = Recorder(report, known, folder)
     began, working = time.monotonic(), False
     try:
         with (
-            Scheduler(units, jobs, timeout or DEFAULT_TIMEOUT) as scheduler,
+            Scheduler(units, settings.jobs, settings.timeout) as scheduler,
             RunProgress(sum(u.budget for u in units)) as progress,
         ):
             scheduler.start()
@@ -54,54 +37,47 @@ def check(
             # If this run is killed outright, an earlier report must not pass for its own.
             output.write_report(folder, report)
             for done in scheduler.run():
-                _record(report, done, folder, finders)
+                recorder.add(done)
                 compared = sum(result.compared for result in report.results)
-                progress.advance(done.unit.budget, compared, len(report.findings))
-        report.complete = True
+                new = sum(finding.status == "new" for finding in report.findings)
+                progress.advance(done.unit.budget, compared, new)
+            _ask_other_frameworks(scheduler, recorder)
+        report.complete = not (idle := _idle_targets(report, units))
     except KeyboardInterrupt:
         working = True
         raise
     finally:
         if working:
             report.seconds = round(time.monotonic() - began, 1)
-            _finish(report, units, folder)
-    _require_comparisons(report, units)
-    return FINDINGS if report.findings else CLEAN
-
-
-def _record(report: Report, done: Done, folder: Path, finders: dict[object, int]) -> None:
-    subject, prop, tally = done.unit.subject, done.unit.prop, done.tally
-    target = TargetRecord(
-        subject.target.framework, done.version, subject.target.mode, subject.target.device
-    )
-    for defect in done.defects:
-        finding, files = findings.file(subject, target, defect)
-        # Several properties may meet one failure of the plain call. The first of them keeps it.
-        place, precedence = (finding.key, target), [*PROPERTIES].index(prop.name)
-        if precedence < finders.get(place, len(PROPERTIES)):
-            finders[place] = precedence
-            for name, contents in files.items():
-                output.write(folder / name, contents)
-            report.findings = [f for f in report.findings if (f.key, f.target) != place] + [finding]
-    # An api may have no invalid call in its domain.
-    if tally.compared or tally.unsupported or tally.undecided:
-        report.results.append(findings.result(subject, prop, target, tally))
-
-
-def _finish(report: Report, units: Sequence[Unit], folder: Path) -> None:
-    order = list(dict.fromkeys(str(unit.subject.target) for unit in units))
-    report.results.sort(key=lambda r: (order.index(str(r.target)), r.op, r.api, r.property))
-    report.findings.sort(key=rank)
-    output.write_report(folder, report)
-    console = Console(highlight=False)
-    for part in terminal.render(report, folder, console.width):
-        console.print(part, soft_wrap=True)
-
-
-def _require_comparisons(report: Report, units: Sequence[Unit]) -> None:
-    """A run must have compared something in every framework, on every device."""
-    judged = [r.target for r in report.results if r.compared] + [f.target for f in report.findings]
-    compared = {(target.framework, target.device) for target in judged}
-    targets = dict.fromkeys(unit.subject.target for unit in units)
-    if idle := [str(t) for t in targets if (t.framework, t.device) not in compared]:
+            recorder.finish([*dict.fromkeys(str(unit.subject.target) for unit in units)])
+            output.write_report(folder, report)
+            console = Console(highlight=False)
+            for part in terminal.render(report, folder, console.width):
+                console.print(part, soft_wrap=True)
+    if idle:
         raise Untrusted(f"nothing was compared on {', '.join(idle)}")
+    return FINDINGS if report.fails else CLEAN
+
+
+def _ask_other_frameworks(scheduler: Scheduler, recorder: Recorder) -> None:
+    filed = sorted(recorder.filed, key=lambda triple: (triple[0].key, str(triple[0].target)))
+
+    def ask(supervisor: Supervisor, target: Target) -> None:
+        for finding, done, defect in filed:
+            if finding.target.framework != target.framework:
+                answer = elsewhere.ask(supervisor, target, done.unit.subject, defect.witness)
+                finding.elsewhere.append(answer)
+
+    scheduler.in_each_framework(ask)
+    for finding, _, _ in filed:
+        finding.elsewhere.sort(key=lambda answer: answer.framework)
+
+
+def _idle_targets(report: Report, units: Sequence[Unit]) -> list[str]:
+    """A run must have compared something in every framework, on every device."""
+    judged = [r.target for r in report.results if r.compared]
+    judged += [finding.target for finding in report.findings if finding.status == "new"]
+    judged += [lost.target for lost in report.lost]
+    compared = {(target.name, target.framework, target.device) for target in judged}
+    targets = dict.fromkeys(unit.subject.target for unit in units)
+    return [str(t) for t in targets if (t.name, t.framework, t.device) not in compared]

@@ -46,7 +46,6 @@ _environment = _options(
     ),
     click.option(
         "--preload",
-        type=click.Path(path_type=Path),
         metavar="FILE",
         help="A Python file that each worker runs before it imports the framework.",
     ),
@@ -74,7 +73,7 @@ def commands() -> None:
     """Compare TensorFlow, PyTorch and JAX with pure NumPy references of tensor ops.
 
     \b
-    Exit status: 0 nothing found, 1 a finding, 2 wrong usage,
+    Exit status: 0 nothing new, 1 a new finding or lost coverage, 2 wrong usage,
     3 the run cannot be trusted, 130 interrupted.
     """
 
@@ -88,27 +87,20 @@ def commands() -> None:
     metavar="P",
     help="values, rejection, shapes, gradients or memory. Repeatable.",
 )
-@click.option(
-    "--profile",
-    default="quick",
-    metavar="quick|ci|deep",
-    show_default=True,
-    help="The budget of work.",
-)
+@click.option("--profile", metavar="quick|ci|deep", help="The budget of work. [default: quick]")
 @click.option(
     "--out",
-    type=click.Path(path_type=Path, readable=False),
-    default="opconform-out",
     metavar="DIR",
-    show_default=True,
-    help="Where the report, cases and repro scripts go.",
+    help="Where the reports, cases and repro scripts go. [default: opconform-out]",
 )
 @click.option(
-    "--seed",
-    type=click.IntRange(0, 2**63 - 1),
-    default=0,
+    "--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Varies the values. [default: 0]"
+)
+@click.option(
+    "--rounds",
+    type=click.IntRange(1),
     metavar="N",
-    help="Varies the values. [default: 0]",
+    help="Give each structure the values of N seeds in a row. [default: 1]",
 )
 @click.option(
     "--jobs",
@@ -120,39 +112,22 @@ def commands() -> None:
 @_environment
 @click.option(
     "--baseline",
-    type=click.Choice(["none"]),
-    expose_value=False,
-    help="Count every finding as new (the default).",
+    metavar="FILE|builtin|none",
+    help="Known failures, which do not fail the run. [default: none]",
 )
-def check(
-    profile: str,
-    out: Path,
-    seed: int,
-    jobs: int | None,
-    timeout: float | None,
-    python: str | None,
-    preload: Path | None,
-    **selected: tuple[str, ...],
-) -> int:
+@click.option(
+    "--strict/--no-strict", default=None, help="Also fail when a baseline entry is fixed."
+)
+def check(**options: Any) -> int:
     """Run generated cases, and report what is wrong.
 
-    With no --target, every installed framework runs on the CPU.
+    With no --target, every installed framework runs on the CPU. Options can also stand under
+    [tool.opconform] in pyproject.toml.
     """
-    from ..adapters.targets import require_known
     from . import check
-    from .environments import inspect_environment
-    from .profiles import PROFILES
-    from .selection import Selection
+    from .settings import load_settings
 
-    try:
-        require_known(profile, PROFILES, "profile")
-    except ValueError as error:
-        raise Misuse(str(error)) from None
-    environment = inspect_environment(python, preload)
-    jobs = jobs or min(os.cpu_count() or 1, 4)
-    return check.check(
-        Selection(**selected), environment, PROFILES[profile], out, seed, jobs, timeout
-    )
+    return check.check(load_settings(**options))
 
 
 @commands.command()
@@ -162,14 +137,40 @@ def check(
 )
 @_timeout
 @_environment
-def replay(
-    case: Path, target: str | None, timeout: float | None, python: str | None, preload: Path | None
-) -> int:
+def replay(case: Path, target: str | None, timeout: float | None, **options: Any) -> int:
     """Run one case file. Exits 1 while it fails, and 0 when it passes."""
     from . import replay
-    from .environments import inspect_environment
+    from .settings import load_settings
 
-    return replay.replay(case, target, inspect_environment(python, preload), timeout)
+    return replay.replay(case, target, load_settings(**options), timeout)
+
+
+@commands.group()
+def baseline() -> None:
+    """Keep the file of known failures."""
+
+
+@baseline.command()
+@click.argument(
+    "reports", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="REPORT.json..."
+)
+@click.option("--baseline", metavar="FILE", help="The file to create or update.")
+def update(reports: tuple[Path, ...], baseline: str | None) -> None:
+    """Add the reports' findings to a baseline, drop what is fixed, and record the coverage."""
+    from . import updating
+    from .settings import load_settings
+
+    updating.update(reports, load_settings(baseline=baseline).baseline)
+
+
+@commands.command()
+@click.argument("old", type=click.Path(path_type=Path), metavar="OLD.json")
+@click.argument("new", type=click.Path(path_type=Path), metavar="NEW.json")
+def diff(old: Path, new: Path) -> int:
+    """Show what is new, fixed and no longer covered between two runs. Exits 1 on a regression."""
+    from . import diff
+
+    return diff.diff(old, new)
 
 
 @commands.command()
@@ -181,7 +182,9 @@ def infer(op: str, arguments: tuple[str, ...]) -> int:
     Exits 1 when no filling-in of the unknown sizes makes the call valid.
     """
     from . import infer
+    from .settings import load_settings
 
+    load_settings()
     return infer.infer(op, arguments)
 
 
@@ -190,26 +193,28 @@ def infer(op: str, arguments: tuple[str, ...]) -> int:
 @click.option(
     "--domains", is_flag=True, help="Also show which calls each api is not given, and why."
 )
-def list_catalogue(domains: bool, **selected: tuple[str, ...]) -> None:
+def list_catalogue(domains: bool, **selected: Any) -> None:
     """Show the ops, their apis and argument forms, and the coverage."""
     from rich.console import Console
 
     from ..reports import catalogue
     from .selection import Selection
+    from .settings import load_settings
 
     console = Console(highlight=False)
-    for part in catalogue.render(Selection(**selected).bindings(), domains):
+    for part in catalogue.render(Selection(load_settings(**selected)).bindings(), domains):
         console.print(part, soft_wrap=not console.is_terminal)
 
 
 @commands.command()
 @_environment
-def doctor(python: str | None, preload: Path | None) -> int:
+def doctor(**options: Any) -> int:
     """Show the frameworks, versions and devices that workers can use."""
     from . import doctor
-    from .environments import inspect_environment
+    from .environments import environment_for
+    from .settings import load_settings
 
-    return doctor.doctor(inspect_environment(python, preload))
+    return doctor.doctor(environment_for(load_settings(**options)))
 
 
 def _run() -> int:
@@ -223,7 +228,11 @@ def _run() -> int:
     except Exception as error:
         from ..adapters.supervision import BrokenPreload, WorkerError
         from ..properties.verdicts import one_line
+        from .plugins import blame_plugin
 
+        if blamed := blame_plugin(error):
+            blamed.show()
+            return blamed.exit_code
         if not isinstance(error, WorkerError | OSError):
             # Python's own status for this would be 1, which a gate would read as a finding.
             traceback.print_exc()

@@ -6,10 +6,11 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cache
 
 from ..adapters.targets import BACKENDS, Target
 from .errors import Misuse, Untrusted
+from .settings import Settings, target_name
 
 _PROBE = """\
 import importlib.util, sys
@@ -26,9 +27,11 @@ class Environment:
     python_version: str
     frameworks: tuple[str, ...]
     preload: str | None
+    name: str | None = None
+    variables: tuple[tuple[str, str], ...] = ()
 
     def target(self, framework: str, mode: str = "eager", device: str = "cpu") -> Target:
-        return Target(framework, mode, device, self.python, self.preload)
+        return Target(framework, mode, device, self.python, self.preload, self.name, self.variables)
 
     def install_command(self, framework: str) -> str:
         return f"{self.python} -m pip install {framework}"
@@ -48,8 +51,27 @@ class Environment:
             )
 
 
-def inspect_environment(python: str | None, preload: Path | None) -> Environment:
-    if preload is not None and not preload.is_file():
+def environment_for(settings: Settings, target: str = "") -> Environment:
+    """A named target has its own interpreter and preload, where it gives them."""
+    name = target_name(target)
+    named = settings.named.get(name)
+    if named is None:
+        return _inspect(settings.python, settings.preload, None, ())
+    python, preload = named.python or settings.python, named.preload or settings.preload
+    try:
+        return _inspect(python, preload, name, tuple(named.env.items()))
+    except Misuse as error:
+        raise Misuse(f"[tool.opconform.targets.{name}]: {error.message}") from None
+
+
+@cache
+def _inspect(
+    python: str | None,
+    preload: str | None,
+    name: str | None,
+    variables: tuple[tuple[str, str], ...],
+) -> Environment:
+    if preload is not None and not os.path.isfile(preload):
         raise Misuse(f"--preload {preload} is not a file")
     found = shutil.which(os.path.expanduser(python or sys.executable))
     if found is None:
@@ -59,7 +81,12 @@ def inspect_environment(python: str | None, preload: Path | None) -> Environment
     try:
         command = [found, "-c", _PROBE, "numpy", *BACKENDS]
         probe = subprocess.run(
-            command, capture_output=True, stdin=subprocess.DEVNULL, timeout=60, check=False
+            command,
+            capture_output=True,
+            stdin=subprocess.DEVNULL,
+            env=os.environ | dict(variables),
+            timeout=60,
+            check=False,
         )
         lines = probe.stdout.decode(errors="replace").splitlines()
     except (OSError, subprocess.TimeoutExpired):
@@ -70,7 +97,9 @@ def inspect_environment(python: str | None, preload: Path | None) -> Environment
     version, *modules = answers[-1]
     if tuple(map(int, version.split(".")[:2])) < _OLDEST_PYTHON:
         raise Misuse(f"--python {python} is Python {version}, and workers need 3.9 or later")
-    frameworks = tuple(name for name in modules if name in BACKENDS)
+    # A user's backend has a name of its own choosing, and its worker says if it cannot start.
+    frameworks = tuple(name for name, b in BACKENDS.items() if name in modules or b.adapter_source)
     if frameworks and "numpy" not in modules:
         raise Untrusted(f"numpy is not installed; get it with: {found} -m pip install numpy")
-    return Environment(found, version, frameworks, str(preload.absolute()) if preload else None)
+    preload = preload and os.path.abspath(preload)
+    return Environment(found, version, frameworks, preload, name, variables)

@@ -6,21 +6,13 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import NamedTuple
 
 from ..adapters.supervision import Stopped, Supervisor
 from ..adapters.targets import Target
 from ..properties.bench import Subject
-from ..properties.search import Defect, Search, Tally, Unit
+from ..properties.search import Done, Search, Unit
 from ..properties.values import VALUES
 from ..properties.verdicts import FATAL, Failure
-
-
-class Done(NamedTuple):
-    unit: Unit
-    version: str
-    tally: Tally
-    defects: list[Defect]
 
 
 class Scheduler:
@@ -75,6 +67,11 @@ class Scheduler:
                     raise event
                 yield event
 
+    def in_each_framework(self, task: Callable[[Supervisor, Target], None]) -> None:
+        """After the units: run a task once for each framework, on its first eager target."""
+        homes = {home.framework: home for home in reversed(self._waiting)}.values()
+        list(self._threads.map(lambda home: task(self._ready[home], home), homes))
+
     def _new_supervisor(self) -> Supervisor:
         with self._lock:
             if self._stopping:
@@ -86,12 +83,15 @@ class Scheduler:
         while home := self._claim_home():
             supervisor = self._ready.pop(home, None) or self._new_supervisor()
             while unit := self._claim_unit(home):
-                search = Search(unit, supervisor, partial(self._wants_plain, unit.subject))
-                defects = search.run()
+                done = Search(unit, supervisor, partial(self._wants_plain, unit.subject)).run()
                 if unit.prop is VALUES:
-                    self._plain_failures.update((unit.subject, d.failure.kind) for d in defects)
-                report(Done(unit, supervisor.facts.get("version", ""), search.tally, defects))
-            supervisor.close()
+                    new = (d.witness.failure.kind for d in done.defects if not d.group.known)
+                    self._plain_failures.update((unit.subject, kind) for kind in new)
+                report(done)
+            # Its parent stays, so that a later question costs no import.
+            supervisor.refresh()
+            if self._ready.setdefault(home, supervisor) is not supervisor:
+                supervisor.close()
 
     def _wants_plain(self, subject: Subject, failure: Failure) -> bool:
         """Whether to report a failure of the plain call that another property came across."""

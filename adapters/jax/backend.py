@@ -14,6 +14,17 @@ _INCONCLUSIVE = re.compile(
     r"|Cannot serialize code with custom calls"
 )
 
+_PRIMITIVES = {
+    "jvp": """\
+def jvp(function, arguments, tangents):
+    return jax.jvp(function, arguments, tangents)[1]""",
+    "vjp": """\
+def vjp(function, arguments, cotangents):
+    _, pull_back = jax.vjp(function, *arguments)
+    # JAX multiplies by J^T; the two conjugates make it J^H.
+    return [gradient.conj() for gradient in pull_back([c.conj() for c in cotangents])]""",
+}
+
 
 def _type(dtype: str) -> str:
     return "jnp.bool_" if dtype == "bool" else f"jnp.{dtype}"
@@ -66,6 +77,7 @@ class Jax(Backend):
         "vmap": Mode(100, 300, declines=re.compile(r"Batching rule for '\w+' not implemented")),
     }
     quick_mode = "jit"
+    runtime = f"{__package__}.runtime"
     bindings = BINDINGS
     imports = {
         "jax": "import jax\nimport jax.numpy as jnp",
@@ -81,6 +93,7 @@ class Jax(Backend):
         r"does not accept dtype \w+"
         r"|Unsupported (dtype|data type)"
         r"|(Differentiation|Transpose) rule .*for '\w+' not implemented"
+        r"|can't apply forward-mode autodiff \(jvp\) to a custom_vjp function"
     )
     environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
 
@@ -90,16 +103,10 @@ class Jax(Backend):
             return f"{_exported(site)}run = jax.jit(lambda {inputs}: exported().call({inputs}))"
         return _run("call", site.mode, site.staging.mapped)
 
-    def reverse(self, site: Site) -> str:
-        inputs, varied = site.inputs, site.varied
+    def differentiate(self, site: Site) -> str:
         before, call = (_exported(site), "exported().call") if site.staging.told else ("", "call")
-        return (
-            f"{before}def gradients({inputs}, cotangent):\n"
-            f"    _, pull_back = jax.vjp(lambda {varied}: {call}({inputs}), {varied})\n"
-            f"    # JAX multiplies by J^T; the two conjugates make it J^H.\n"
-            f"    return [gradient.conj() for gradient in pull_back(cotangent.conj())]\n\n\n"
-            f"{_run('gradients', site.mode, (*site.staging.mapped, 0))}"
-        )
+        derivative = self.derivative(site, _PRIMITIVES, call)
+        return before + derivative + _run("derivative", site.mode, site.mapped)
 
     def infer(self, site: Site) -> str:
         shape = "list(result.shape)"

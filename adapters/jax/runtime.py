@@ -38,6 +38,10 @@ def tensor(raw: Raw, device: str) -> Any:
     return jax.device_put(data, _devices()[device])
 
 
+def type_name(tensor: Any) -> str:
+    return str(tensor.dtype.name)
+
+
 def wait(results: Any, device: str) -> None:
     jax.block_until_ready(results)
 

@@ -10,6 +10,21 @@ from .bindings import BINDINGS
 _TRACING = Inference(12, "anything")
 _NO_XLA_KERNEL = re.compile(r"No registered '\w+' OpKernel for '?XLA_\w+")
 
+_PRIMITIVES = {
+    "jvp": """\
+def jvp(function, arguments, tangents):
+    with tf.autodiff.ForwardAccumulator(arguments, tangents) as accumulator:
+        results = function(*arguments)
+    return [tf.convert_to_tensor(tangent) for tangent in accumulator.jvp(results, "zero")]""",
+    "vjp": """\
+def vjp(function, arguments, cotangents):
+    with tf.GradientTape() as tape:
+        tape.watch(arguments)
+        results = function(*arguments)
+    found = tape.gradient(results, arguments, cotangents, "zero")
+    return [tf.convert_to_tensor(gradient) for gradient in found]""",
+}
+
 
 def _specs(site: Site) -> list[str]:
     told = site.staging.told or site.shapes
@@ -19,10 +34,10 @@ def _specs(site: Site) -> list[str]:
     ]
 
 
-def _run(function: str, site: Site, cotangent: bool = False) -> str:
-    names = [*site.names, *["cotangent"] * cotangent]
+def _run(function: str, site: Site) -> str:
+    names = site.parameters
     if site.mode == "vmap":
-        mapped = zip(names, (*site.staging.mapped, 0), strict=False)
+        mapped = zip(names, site.mapped, strict=True)
         lanes = [name for name, axis in mapped if axis is not None]
         arguments = ", ".join(f"lane[{lanes.index(n)}]" if n in lanes else n for n in names)
         return (
@@ -36,7 +51,8 @@ def _run(function: str, site: Site, cotangent: bool = False) -> str:
     if not site.staging.told:
         return f"run = tf.function({function}, {options})"
     specs = _specs(site)
-    if cotangent:
+    if site.staging.wrt:
+        # Only a first reverse derivative is traced with unknown sizes, and this is its cotangent.
         unknown = [None] * len(site.result_shape or ())
         dtype = site.attrs.get("preferred_element_type") or site.element_type
         specs.append(f"tf.TensorSpec({unknown}, tf.{dtype})")
@@ -50,13 +66,16 @@ def _device(device: str) -> str:
 class TensorFlow(Backend):
     name = "tensorflow"
     modes = {
-        "eager": Mode(4, 8),
-        "graph": Mode(20, 35, compiled=True, inference=_TRACING),
-        "xla": Mode(60, 90, compiled=True, declines=_NO_XLA_KERNEL, inference=_TRACING),
-        "vmap": Mode(90, 150),
+        "eager": Mode(4, 8, tangent_cost=60),
+        "graph": Mode(20, 35, compiled=True, inference=_TRACING, tangent_cost=80),
+        "xla": Mode(
+            60, 90, compiled=True, declines=_NO_XLA_KERNEL, inference=_TRACING, tangent_cost=80
+        ),
+        "vmap": Mode(90, 150, tangent_cost=150),
     }
     quick_mode = "xla"
     mappable_axes = (0,)
+    runtime = f"{__package__}.runtime"
     bindings = BINDINGS
     imports = {
         "tf": "import tensorflow as tf",
@@ -79,16 +98,8 @@ class TensorFlow(Backend):
     def forward(self, site: Site) -> str:
         return _run("call", site)
 
-    def reverse(self, site: Site) -> str:
-        return (
-            f"def gradients({site.inputs}, cotangent):\n"
-            f"    with tf.GradientTape() as tape:\n"
-            f"        tape.watch([{site.varied}])\n"
-            f"        result = call({site.inputs})\n"
-            f'    found = tape.gradient(result, [{site.varied}], cotangent, "zero")\n'
-            f"    return [tf.convert_to_tensor(gradient) for gradient in found]\n\n\n"
-            f"{_run('gradients', site, cotangent=True)}"
-        )
+    def differentiate(self, site: Site) -> str:
+        return self.derivative(site, _PRIMITIVES) + _run("derivative", site)
 
     def infer(self, site: Site) -> str:
         return (

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import tensorflow as tf
+from tensorflow.python.eager import forwardprop
 
 from ..devices import device_name, require_device
 from ..wire import Raw, to_raw
@@ -33,6 +34,10 @@ def tensor(raw: Raw, device: str) -> Any:
         return x if device == "cpu" else tf.identity(x)
 
 
+def type_name(tensor: Any) -> str:
+    return str(tensor.dtype.name)
+
+
 def wait(results: Any, device: str) -> None:
     if device.startswith("gpu"):
         tf.test.experimental.sync_devices()
@@ -55,3 +60,6 @@ def compilations(program: ModuleType) -> int:
 
 def forget() -> None:
     """TensorFlow frees nothing that it compiles, so its workers are replaced as they grow."""
+    # After 32 traces of an op, forward mode hides its sizes. A case would then depend on those
+    # before it, and its repro script would take another path.
+    forwardprop._TRACE_COUNT.clear()

@@ -10,15 +10,46 @@ _COMPILERS = {"aot": "aot_eager", "inductor": "inductor"}
 # Where users' code would fall back to eager. An exception raised while tracing is a refusal.
 _GRAPH_BREAK = re.compile(r"^Unsupported: (?!Observed exception)")
 
+_FUNCTIONAL = {
+    "jvp": """\
+def jvp(function, arguments, tangents):
+    return torch.func.jvp(function, tuple(arguments), tuple(tangents))[1]""",
+    "vjp": """\
+def vjp(function, arguments, cotangents):
+    return list(torch.func.vjp(function, *arguments)[1](cotangents))""",
+}
+
+_DUAL_JVP = """\
+def jvp(function, arguments, tangents):
+    with forward_ad.dual_level():
+        results = function(*map(forward_ad.make_dual, arguments, tangents))
+        duals = map(forward_ad.unpack_dual, results)
+        return [torch.zeros_like(x) if tangent is None else tangent for x, tangent in duals]"""
+
+_AUTOGRAD_VJP = """\
+def vjp(function, arguments, cotangents):
+    leaves = [x.requires_grad_() for x in arguments]
+    pairs = [pair for pair in zip(function(*leaves), cotangents) if pair[0].requires_grad]
+    found = [None] * len(leaves)
+    if pairs:
+        results, weights = zip(*pairs)
+        found = torch.autograd.grad(results, leaves, weights, allow_unused=True{options})
+    return [torch.zeros_like(x) if g is None else g for x, g in zip(leaves, found)]"""
+
+
+def _autograd(kind: str) -> dict[str, str]:
+    options = ", create_graph=True" * (kind == "reverse-over-reverse")
+    return {"jvp": _DUAL_JVP, "vjp": _AUTOGRAD_VJP.format(options=options)}
+
 
 def _device(device: str) -> str:
     return device.replace("gpu", "cuda")
 
 
-def _compiled(site: Site) -> str:
+def _compiled(site: Site, function: str = "call") -> str:
     # Without fullgraph, whatever cannot be traced would run eagerly without a word.
     options = f'backend="{_COMPILERS[site.mode]}", fullgraph=True'
-    return f"torch.compile(call, {options}, dynamic={bool(site.staging.told)})"
+    return f"torch.compile({function}, {options}, dynamic={bool(site.staging.told)})"
 
 
 class Torch(Backend):
@@ -31,14 +62,19 @@ class Torch(Backend):
     }
     view_source = "{buffer}.as_strided({shape}, {strides}, {offset})"
     quick_mode = "aot"
+    runtime = f"{__package__}.runtime"
     bindings = BINDINGS
     imports = {
         "torch": "import torch",
+        "forward_ad": "from torch.autograd import forward_ad",
         "make_fx": "from torch.fx.experimental.proxy_tensor import make_fx",
     }
     no_kernel = re.compile(
         r"\"[\w ]+\" not implemented for '\w+'"
-        r"|derivative for [\w:.]+ is not implemented"
+        r"|derivative for '?[\w:.]+'? is not implemented"
+        r"|Trying to use forward AD with \w+ that does not support it"
+        r"|You must implement the jvp function for custom autograd.Function"
+        r"|autograd.Function with functorch transforms .* must override the setup_context"
     )
     # Workers already run side by side, and a pool of compilers would outlive a killed one.
     environment = {"TORCHINDUCTOR_COMPILE_THREADS": "1"}
@@ -49,25 +85,20 @@ class Torch(Backend):
             return f"run = torch.vmap(call, in_dims={site.staging.mapped})"
         return f"run = {_compiled(site) if site.mode in _COMPILERS else 'call'}"
 
-    def reverse(self, site: Site) -> str:
-        inputs, varied = site.inputs, site.varied
+    def differentiate(self, site: Site) -> str:
+        kind = site.staging.derivative
         if site.mode == "vmap":
-            return (
-                f"def gradients({inputs}, cotangent):\n"
-                f"    _, pull_back = torch.func.vjp(lambda {varied}: call({inputs}), {varied})\n"
-                f"    return pull_back(cotangent)\n\n\n"
-                f"run = torch.vmap(gradients, in_dims={(*site.staging.mapped, 0)})"
-            )
-        compiled = f"compiled = {_compiled(site)}\n\n\n" if site.mode in _COMPILERS else ""
-        return (
-            f"{compiled}def run({inputs}, cotangent):\n"
-            f"    leaves = [leaf.requires_grad_() for leaf in [{varied}]]\n"
-            f"    result = {'compiled' if compiled else 'call'}({inputs})\n"
-            f"    found = [None] * len(leaves)\n"
-            f"    if result.requires_grad:\n"
-            f"        found = torch.autograd.grad(result, leaves, cotangent, allow_unused=True)\n"
-            f"    return [torch.zeros_like(t) if g is None else g for t, g in zip(leaves, found)]"
-        )
+            run = f"run = torch.vmap(derivative, in_dims={site.mapped})"
+            return self.derivative(site, _FUNCTIONAL) + run
+        if site.mode == "eager":
+            # torch.autograd has only one level of forward mode.
+            primitives = _FUNCTIONAL if kind == "forward-over-forward" else _autograd(kind)
+            return self.derivative(site, primitives) + "run = derivative"
+        if kind == "reverse":
+            derivative = self.derivative(site, _autograd(kind), "compiled")
+            return f"compiled = {_compiled(site)}\n\n\n{derivative}run = derivative"
+        # A compiled function has only its backward pass, so the others are compiled whole.
+        return self.derivative(site, _FUNCTIONAL) + f"run = {_compiled(site, 'derivative')}"
 
     def infer(self, site: Site) -> str:
         if site.mode == "eager":

@@ -25,6 +25,10 @@ def tensor(raw: Raw, device: str) -> Any:
     return x.to(device.replace("gpu", "cuda"))
 
 
+def type_name(tensor: Any) -> str:
+    return str(tensor.dtype).removeprefix("torch.")
+
+
 def wait(results: Any, device: str) -> None:
     if device.startswith("gpu"):
         torch.cuda.synchronize(device.replace("gpu", "cuda"))
@@ -49,7 +53,8 @@ def _traced() -> list[Any]:
 
 
 def compilations(program: ModuleType) -> int:
-    return sum(code() is program.call.__code__ for code in _traced())
+    own = [getattr(vars(program).get(name), "__code__", None) for name in ("call", "derivative")]
+    return sum(code() is mine for code in _traced() for mine in own if mine)
 
 
 def forget() -> None:

@@ -1,0 +1,64 @@
+"""The programs that run a call through a user's adapter class."""
+
+import re
+
+from ..backend import PLUGIN_IMPORTS, Backend, Mode, array_source
+from ..binding import Site, literal
+from ..declarations import Library
+
+_PRIMITIVES = {
+    "jvp": """\
+def jvp(function, arguments, tangents):
+    return list(adapter.jvp(function, arguments, tangents))""",
+    "vjp": """\
+def vjp(function, arguments, cotangents):
+    return list(adapter.vjp(function, arguments, cotangents))""",
+}
+_NEVER = "(?!)"
+
+
+class Custom(Backend):
+    modes = {"eager": Mode(0.3, 2)}
+    quick_mode = "eager"
+    runtime = f"{__package__}.runtime"
+    imports = {"sys": PLUGIN_IMPORTS, "np": "import numpy as np"}
+
+    def __init__(self, library: Library, home: str) -> None:
+        adapter = library.adapter
+        missing = [x for x in ("version", "from_numpy", "to_numpy") if not hasattr(adapter, x)]
+        if missing:
+            raise ValueError(f"the backend {library.name} lacks {' and '.join(missing)}")
+        self.name, self.bindings = library.name, []
+        self.no_kernel = re.compile(getattr(adapter, "unsupported", _NEVER))
+        self.primitives = tuple(name for name in _PRIMITIVES if hasattr(adapter, name))
+        self.adapter_source = (
+            f"sys.path.insert(0, {literal(home)})\n"
+            f"adapter = importlib.import_module({literal(adapter.__module__)}).{adapter.__name__}()"
+        )
+
+    def forward(self, site: Site) -> str:
+        return "run = call"
+
+    def differentiate(self, site: Site) -> str:
+        return self.derivative(site, _PRIMITIVES) + "run = derivative"
+
+    def setup(self, site: Site, body: str) -> list[str]:
+        return [self.adapter_source] if self.adapter_source else []
+
+    def type_source(self, dtype: str) -> str:
+        return literal(dtype)
+
+    def has_type_source(self, tensor: str, dtype: str) -> str:
+        return f"adapter.to_numpy({tensor}).dtype.name == {literal(dtype)}"
+
+    def tensor_source(self, elements: str, shape: tuple[int, ...], dtype: str, device: str) -> str:
+        spelled = (
+            f'importlib.import_module("ml_dtypes").{dtype}' if dtype == "bfloat16" else f'"{dtype}"'
+        )
+        return f"adapter.from_numpy({array_source(elements, shape, spelled)})"
+
+    def numpy_source(self, tensor: str, dtype: str) -> str:
+        return f"adapter.to_numpy({tensor})" + '.astype("float32")' * (dtype == "bfloat16")
+
+    def on_device_source(self, tensor: str, device: str) -> str:
+        return "True"

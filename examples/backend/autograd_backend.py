@@ -1,0 +1,65 @@
+"""HIPS autograd as one more framework. It needs `pip install autograd==1.9.1`."""
+
+from importlib.metadata import version
+
+import autograd
+import autograd.builtins
+import autograd.numpy as anp
+import numpy as np
+
+from opconform import backend, kernel
+
+DOUBLES = ["float64", "complex128"]
+
+
+@backend("autograd")
+class Autograd:
+    version = version("autograd")
+    unsupported = r"(VJP|JVP) of \w+ wrt argnums .* not defined"
+
+    def from_numpy(self, array):
+        return array
+
+    def to_numpy(self, tensor):
+        return np.asarray(tensor)
+
+    def jvp(self, function, arguments, tangents):
+        return autograd.make_jvp(_on_lists(function))(_traced(arguments))(_traced(tangents))[1]
+
+    def vjp(self, function, arguments, cotangents):
+        pull_back, _ = autograd.make_vjp(_on_lists(function))(_traced(arguments))
+        # autograd multiplies by J^T; the two conjugates make it J^H.
+        return [anp.conj(x) for x in pull_back([anp.conj(x) for x in cotangents])]
+
+
+_traced = autograd.builtins.list
+
+
+def _on_lists(function):
+    return lambda arguments: _traced(function(*arguments))
+
+
+def _is_matrix(shape, **attributes):
+    return len(shape) == 2
+
+
+@kernel(
+    "diagonal",
+    "autograd",
+    api="autograd.numpy.diag",
+    dtypes=DOUBLES,
+    when=_is_matrix,
+    validates=False,
+)
+def diag(x, offset):
+    return anp.diag(x, offset)
+
+
+@kernel("tril", "autograd", api="autograd.numpy.tril", dtypes=DOUBLES, validates=False)
+def tril(x, k):
+    return anp.tril(x, k)
+
+
+@kernel("matmul", "autograd", api="autograd.numpy.matmul", dtypes=DOUBLES, validates=False)
+def matmul(a, b):
+    return anp.matmul(a, b)

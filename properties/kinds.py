@@ -1,0 +1,39 @@
+"""Checks that a user's op is of the kind it says, since a wrong kind would give false alarms."""
+
+import random
+
+import numpy as np
+
+from ..reference.op import Moves, Op, Sums
+from ..reference.sampling import SMALL_SIZES, Draw
+
+_SAMPLES = 30
+
+
+def require_honest_kind(op: Op) -> None:
+    chance, rng = random.Random(0), np.random.default_rng(0)
+    for _ in range(_SAMPLES):
+        call = op.draw(Draw(lambda _, count: chance.randrange(count), SMALL_SIZES[-1]), "float64")
+        point = [rng.uniform(1, 2, (1, *shape.sizes)) for shape in call.inputs]
+        result, sizes = op.apply(point, call.attrs, 1), op.result(call).sizes
+        where = f"for {', '.join(map(str, call.inputs))} {dict(call.attrs)}"
+        if result.shape[1:] != sizes:
+            raise ValueError(
+                f"{op.name} gives shape {result.shape[1:]} and its shape rule {sizes}, {where}"
+            )
+        for index, x in enumerate(point):
+            other = rng.uniform(-2, 2, x.shape)
+            stacks = [np.repeat(y, 4, 0) for y in point]
+            stacks[index] = np.concatenate([0 * x, x, other, x + other])
+            zero, at_x, at_other, at_sum = op.apply(stacks, call.attrs, 4)
+            affine = np.allclose(at_sum + zero, at_x + at_other, equal_nan=True)
+            if isinstance(op.kind, Sums) and not (
+                affine and (result >= 0).all() and not zero.any()
+            ):
+                raise ValueError(
+                    f"{op.name} is not Sums(): {where}, its elements are not sums of products "
+                    "of one element of each input, without signs"
+                )
+            copied = (at_x == zero) | np.isin(at_x, x) | np.isnan(zero)
+            if isinstance(op.kind, Moves) and not (affine and copied.all()):
+                raise ValueError(f"{op.name} is not Moves(): {where}, it does more than copy")

@@ -1,0 +1,41 @@
+"""Known failures, as a search needs them. Each failing case is matched before it is shrunk."""
+
+from dataclasses import dataclass
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+from .case_files import StoredCase
+from .traits import Traits
+
+# Holds for a case that has, of each set of words, at least one.
+Clause = tuple[frozenset[str], ...]
+
+
+def holds(clause: Clause, traits: Traits) -> bool:
+    return all(not traits.isdisjoint(words) for words in clause)
+
+
+def release(version: str) -> str:
+    """Without the build or nightly suffix, so that "2.14.0.dev1+cpu" counts as 2.14.0."""
+    return Version(version).base_version
+
+
+@dataclass(frozen=True)
+class Known:
+    key: str
+    versions: SpecifierSet
+    # A case is in scope when any of these holds.
+    clauses: tuple[Clause, ...]
+    # By the names that a report gives them.
+    witnesses: dict[str, StoredCase]
+    # Whether a witness that passes here may still fail on another run or another processor.
+    elusive: bool
+    reason: str
+    link: str | None
+
+    def applies_to(self, version: str) -> bool:
+        return not self.versions or release(version) in self.versions
+
+    def covers(self, traits: Traits) -> bool:
+        return any(holds(clause, traits) for clause in self.clauses)

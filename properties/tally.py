@@ -1,0 +1,49 @@
+"""The counts of one unit of work."""
+
+from dataclasses import dataclass, field
+
+from .bench import element_type
+from .cases import Structure
+from .verdicts import Verdict
+
+
+@dataclass
+class Tally:
+    compared: int = 0
+    structures: int = 0
+    unsupported: int = 0
+    undecided: int = 0
+    # Structures that failed, and those of them that the baseline knows.
+    failed: int = 0
+    known: int = 0
+    # Structures left out for being like those that killed the worker.
+    avoided: int = 0
+    inferable: int = 0
+    inferred: int = 0
+    forms: set[str] = field(default_factory=set)
+    dtypes: set[str] = field(default_factory=set)
+    unsupported_dtypes: set[str] = field(default_factory=set)
+    derivatives: set[str] = field(default_factory=set)
+    unsupported_derivatives: set[str] = field(default_factory=set)
+    worst_errors: dict[str, float] = field(default_factory=dict)
+
+    def add(self, structure: Structure, verdict: Verdict, seen: set[str]) -> None:
+        self.compared += verdict.compared
+        self.unsupported += verdict.unsupported
+        self.undecided += verdict.undecided
+        self.inferable += verdict.inferable
+        self.inferred += verdict.inferred
+        dtype, staging = element_type(structure.neighbour or structure.call), structure.staging
+        if verdict.lacks_derivative:
+            self.unsupported_derivatives.add(staging.derivative)
+        elif verdict.unsupported:
+            self.unsupported_dtypes.add(dtype)
+        if verdict.worst_error is not None:
+            worst = max(verdict.worst_error, self.worst_errors.get(dtype, 0))
+            self.worst_errors[dtype] = float(f"{worst:.3g}")
+        if verdict.compared:
+            seen.add(structure.call.identity)
+            self.structures = len(seen)
+            self.forms.add(structure.form.name)
+            self.dtypes.add(dtype)
+            self.derivatives.update([staging.derivative] if staging.wrt else [])

@@ -1,0 +1,100 @@
+"""The words that describe a case to a baseline. Stored baselines use them, so none may change.
+
+Words that exclude each other, such as tall and wide, belong to one facet.
+"""
+
+import re
+from collections.abc import Iterator
+
+from ..reference import dtypes
+from ..reference.shapes import Shape
+from .bench import Subject, element_type
+from .cases import Structure
+
+Traits = frozenset[str]
+
+ASPECTS = ("scalar", "vector", "tall", "wide", "square")
+BARE_WORDS = {
+    **dict.fromkeys(dtypes.ALL, "dtype"),
+    **dict.fromkeys(ASPECTS, "aspect"),
+    **dict.fromkeys(("batched", "unbatched"), "batch"),
+    **dict.fromkeys(("empty", "nonempty"), "emptiness"),
+}
+_LENGTHS = {1: "0-1", 7: "2-7", 16: "8-16", 64: "17-64"}
+_HUGE = 2**31 - 1
+
+
+def facet(word: str) -> str:
+    return BARE_WORDS.get(word) or re.split("(?<=[:=])", word)[0]
+
+
+def traits(subject: Subject, structure: Structure) -> Traits:
+    call, site = structure.call, subject.site(structure.call)
+    arrays = dict(zip(site.names, call.inputs, strict=True))
+    if structure.neighbour is None:
+        arrays["result"] = subject.op.result(call)
+    words = {element_type(structure.neighbour or call), f"form:{structure.form.name}"}
+    words.update(_shape_words(arrays), _staging_words(structure, site.names))
+    words.update(f"{name}={_value_word(x)}" for name, x in call.attrs.items() if name != "dtype")
+    if site.broken:
+        words.add(f"about:{site.broken}")
+    if call.recipe:
+        words.add(f"recipe:{call.recipe}")
+    return frozenset(words)
+
+
+def _aspect(shape: Shape) -> str:
+    if shape.rank < 2:
+        return ASPECTS[shape.rank]
+    rows, cols = shape.sizes[-2:]
+    return "square" if rows == cols else "tall" if rows > cols else "wide"
+
+
+def _shape_words(arrays: dict[str, Shape]) -> Iterator[str]:
+    sizes = [size for shape in arrays.values() for size in shape.sizes]
+    yield "empty" if 0 in sizes else "nonempty"
+    longest = max(sizes, default=0)
+    yield "longest:" + next((text for most, text in _LENGTHS.items() if longest <= most), "65+")
+    yield "unit-axis:" + ("some" if 1 in sizes else "none")
+    for position, (name, shape) in enumerate(arrays.items()):
+        if position:
+            yield f"{name}:{_aspect(shape)}"
+            continue
+        yield from (_aspect(shape), f"rank:{shape.rank}")
+        yield "batched" if shape.rank > 2 else "unbatched"
+        for axis, size in zip(("cols", "rows"), reversed(shape.sizes), strict=False):
+            yield f"{axis}:{size if size < 2 else 'many'}"
+
+
+def _staging_words(structure: Structure, names: tuple[str, ...]) -> Iterator[str]:
+    staging = structure.staging
+    if staging.mapped:
+        yield "mapped:" + ("some" if None in staging.mapped else "all")
+    if staging.wrt:
+        yield f"about:{staging.derivative}"
+        yield "wrt:" + (names[staging.wrt[0]] if len(staging.wrt) == 1 else "all")
+    if staging.inferring or staging.told:
+        yield "stage:" + ("inferred" if staging.inferring else "run")
+        yield "hidden:" + ("ranks" if None in staging.told else "sizes" if staging.told else "none")
+    for name, view in zip(names, staging.views, strict=False):
+        ordered = list(view.strides) == sorted(view.strides, reverse=True)
+        kind = "broadcast" if 0 in view.strides else "ordered" if ordered else "permuted"
+        yield f"{name}.strides:{kind}"
+
+
+def _value_word(value: object) -> str:
+    if isinstance(value, tuple):
+        words = {_value_word(item) for item in value}
+        if "huge" in words:
+            return "huge"
+        return "several" if len(set(value)) > 1 else words.pop() if words else "none"
+    if isinstance(value, bool) or value is None:
+        return str(value).lower()
+    if isinstance(value, int | float):
+        if not abs(value) < _HUGE:
+            return "huge"
+        return "zero" if value == 0 else "positive" if value > 0 else "negative"
+    text = str(value)
+    return (
+        text if re.fullmatch(r"\w+", text, re.ASCII) else "ellipsis" if "..." in text else "other"
+    )

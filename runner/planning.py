@@ -1,0 +1,17 @@
+"""From settings to units of work."""
+
+from dataclasses import replace
+
+from ..properties.search import Unit
+from .baseline import Baseline
+from .profiles import PROFILES
+from .selection import Selection
+from .settings import Settings
+
+
+def plan(settings: Settings, baseline: Baseline) -> list[Unit]:
+    profile = PROFILES[settings.profile]
+    return [
+        replace(unit, rounds=settings.rounds, known=baseline.known(unit.subject))
+        for unit in profile.plan(Selection(settings).work(profile), settings.seed)
+    ]

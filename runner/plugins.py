@@ -1,0 +1,142 @@
+"""Loads the user's own kernels, ops and backends, which [tool.opconform] names as `plugins`."""
+
+import importlib
+import inspect
+import sys
+import traceback
+from pathlib import Path
+
+from ..adapters import declarations
+from ..adapters.binding import VALID, Binding, Limit, Site, bind, element_types, literal, only
+from ..adapters.custom.backend import Custom
+from ..adapters.declarations import Kernel, Library
+from ..adapters.targets import BACKENDS, require_known
+from ..properties.kinds import require_honest_kind
+from ..reference import dtypes
+from ..reference.op import OPS, Op
+from .errors import Misuse
+
+# For each plug-in that is loaded, its file.
+_loaded: dict[tuple[str, Path], str | None] = {}
+
+
+def load_plugin(name: str, folder: Path) -> None:
+    """`name` is a module, or a path that ends in .py. Both are looked for in `folder`."""
+    path = (folder / name).resolve()
+    module, home = (path.stem, path.parent) if name.endswith(".py") else (name, folder.resolve())
+    if (module, home) in _loaded:
+        return
+    if name.endswith(".py") and not path.is_file():
+        raise ValueError(f"the plug-in {path} is not a file")
+    ops = dict(OPS)
+    sys.path.insert(0, str(home))
+    try:
+        file = _loaded[module, home] = importlib.import_module(module).__file__
+    except (Exception, SystemExit) as error:
+        raise ValueError(f"the plug-in {name} failed{_place(error, home)}") from None
+    if name.endswith(".py") and Path(file or "").resolve() != path:
+        raise ValueError(f"the plug-in {name} has the name of another module, {file or module}")
+    try:
+        _register(ops, str(home))
+    except Exception as error:
+        raise ValueError(f"in the plug-in {name}{_place(error, home)}") from None
+
+
+def blame_plugin(error: BaseException) -> Misuse | None:
+    """An error inside a user's op or limit is a mistake of theirs, and not a fault of the run."""
+    files = {file for file in _loaded.values() if file}
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in files]
+    if not frames:
+        return None
+    where = f"{frames[-1].filename}, line {frames[-1].lineno}"
+    return Misuse(f"a plug-in failed at {where}: {type(error).__name__}: {error}")
+
+
+def _place(error: BaseException, home: Path) -> str:
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if Path(frame.filename).is_relative_to(home)
+        and not Path(frame.filename).is_relative_to(Path(__file__).parents[1])
+        and "site-packages" not in frame.filename
+    ]
+    where = f" at {frames[-1].filename}, line {frames[-1].lineno}" if frames else ""
+    kind = "" if type(error) is ValueError else f"{type(error).__name__}: "
+    return f"{where}: {kind}{error}"
+
+
+def _register(earlier_ops: dict[str, Op], home: str) -> None:
+    for name, op in OPS.items():
+        if name not in earlier_ops:
+            require_honest_kind(op)
+    while declarations.LIBRARIES:
+        _add_backend(declarations.LIBRARIES.pop(0), home)
+    while declarations.KERNELS:
+        _add_kernel(declarations.KERNELS.pop(0), home)
+
+
+def _add_backend(library: Library, home: str) -> None:
+    if library.name in BACKENDS or not library.name.isidentifier():
+        raise ValueError(f"a backend cannot be named {library.name!r}")
+    BACKENDS[library.name] = Custom(library, home)
+
+
+def _add_kernel(kernel: Kernel, home: str) -> None:
+    require_known(kernel.op, OPS, "op")
+    require_known(kernel.framework, BACKENDS, "framework")
+    backend, binding = BACKENDS[kernel.framework], _binding(kernel, OPS[kernel.op], home)
+    if any((b.op, b.api) == (binding.op, binding.api) for b in backend.bindings):
+        raise ValueError(f"{kernel.op} already has an api named {binding.api}")
+    backend.bindings = [*backend.bindings, binding]
+
+
+def _binding(kernel: Kernel, op: Op, home: str) -> Binding:
+    name = kernel.function.__name__
+    api = kernel.api or f"{kernel.module}.{name}"
+    if "/" in api or api.startswith("composed."):
+        raise ValueError(f"an api cannot be named {api!r}")
+    if not callable(getattr(sys.modules[kernel.module], name, None)):
+        raise ValueError(f"{api} must be a function at the top level of its module")
+    passed, limits = _attributes(kernel, op, api), _limits(kernel)
+    for key in sorted(op.attributes.keys() - passed):
+        default = op.parse_attribute(key, op.attributes[key].default)
+        limits.append(only(f"has no parameter {key}", **{key: default}))
+    arguments = ["{inputs}"] * op.takes_inputs + [f"{key}={{{key}}}" for key in passed]
+    return bind(
+        op.name,
+        api,
+        f"plugin.{name}({', '.join(arguments)})",
+        *limits,
+        result_dtype=kernel.result_dtype,
+        setup=f"sys.path.insert(0, {literal(home)})\n"
+        f"plugin = importlib.import_module({literal(kernel.module)})",
+    )
+
+
+def _attributes(kernel: Kernel, op: Op, api: str) -> list[str]:
+    """The op's attributes that the function has parameters for."""
+    signature = inspect.signature(kernel.function)
+    takes_all = any(p.kind is p.VAR_KEYWORD for p in signature.parameters.values())
+    passed = [key for key in op.attributes if takes_all or key in signature.parameters]
+    required = [key for key, p in op.attributes.items() if p.default is p.empty]
+    try:
+        signature.bind(*range(op.least_inputs), **dict.fromkeys([*passed, *required]))
+    except TypeError as error:
+        raise ValueError(f"{api} cannot be called as {op.usage}: {error}") from None
+    return passed
+
+
+def _limits(kernel: Kernel) -> list[Limit]:
+    limits = [] if kernel.validates else [Limit("does not check its input", VALID.allows)]
+    if kernel.dtypes is not None:
+        for dtype in kernel.dtypes:
+            require_known(dtype, dtypes.ALL, "element type")
+        limits.append(element_types(f"takes {', '.join(kernel.dtypes)}", *kernel.dtypes))
+    if (when := kernel.when) is not None:
+
+        def allows(site: Site) -> object:
+            # An invalid call may lack the very axes that the user's test looks at.
+            return site.broken or when(*site.shapes, **site.attrs)
+
+        limits.append(Limit("is limited by its `when`", allows))
+    return limits

@@ -1,0 +1,173 @@
+"""The options of a run: the command line's, over those of [tool.opconform] in pyproject.toml."""
+
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from ..adapters.supervision import DEFAULT_TIMEOUT
+from ..adapters.targets import BACKENDS, parse_target, require_known
+from ..properties.registry import PROPERTIES
+from ..reference.catalogue import CATALOGUE
+from .errors import Misuse
+from .plugins import load_plugin
+from .profiles import PROFILES
+from .text_files import read_text
+
+MOST_BYTES = 2**20
+
+Text = Annotated[str, msgspec.Meta(pattern=r"^[^\x00]+$")]
+Count = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class NamedTarget(msgspec.Struct, forbid_unknown_fields=True):
+    target: Text
+    python: Text | None = None
+    preload: Text | None = None
+    env: dict[
+        Annotated[str, msgspec.Meta(pattern=r"^[^=\x00]+$")],
+        Annotated[str, msgspec.Meta(pattern=r"^[^\x00]*$")],
+    ] = {}
+
+
+_REPEATABLE = {"targets": "target", "ops": "op", "apis": "api", "properties": "property"}
+
+
+class Settings(
+    msgspec.Struct, forbid_unknown_fields=True, rename={**_REPEATABLE, "named": "targets"}
+):
+    """In the file, each has the name of its option."""
+
+    targets: list[Text] = []
+    ops: list[Text] = []
+    apis: list[Text] = []
+    properties: list[Text] = []
+    profile: str = "quick"
+    out: Text = "opconform-out"
+    seed: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)] = 0
+    rounds: Count = 1
+    jobs: Count = min(os.cpu_count() or 1, 4)
+    timeout: Annotated[float, msgspec.Meta(gt=0)] = DEFAULT_TIMEOUT
+    python: Text | None = None
+    preload: Text | None = None
+    baseline: Text = "none"
+    strict: bool = False
+    plugins: list[Text] = []
+    named: dict[str, NamedTarget] = {}
+
+    @property
+    def out_folder(self) -> Path:
+        return Path(self.out)
+
+    @property
+    def preload_path(self) -> str | None:
+        return self.preload and os.path.abspath(self.preload)
+
+    def spelled_out(self, target: str) -> str:
+        """A target's text, with a name from the configuration replaced by what it stands for."""
+        name = target_name(target)
+        if name not in self.named:
+            return target
+        mode, _, device = target.strip().removeprefix(name).partition("@")
+        framework, own_mode, own_device = parse_target(self.named[name].target)
+        return f"{framework}{mode or f':{own_mode}' * bool(own_mode)}@{device or own_device}"
+
+
+def target_name(target: str) -> str:
+    return re.split("[:@]", target.strip())[0]
+
+
+def load_settings(start: Path | None = None, **given: Any) -> Settings:
+    """Also loads the plug-ins. An option that is None or empty was not given."""
+    start = start or Path.cwd()
+    files = (folder / "pyproject.toml" for folder in (start, *start.parents))
+    path = next((file for file in files if file.is_file()), None)
+    stored = Settings() if path is None else _read(path)
+    chosen = {name: value for name, value in given.items() if value not in (None, ())}
+    settings = msgspec.structs.replace(stored, **chosen)
+    try:
+        _require_names(settings)
+    except ValueError as error:
+        raise Misuse(str(error)) from None
+    return settings
+
+
+def _read(path: Path) -> Settings:
+    try:
+        tools = tomllib.loads(read_text(path, "configuration", MOST_BYTES)).get("tool")
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise Misuse(f"{path} is not TOML: {error}") from None
+    table = tools.get("opconform", {}) if isinstance(tools, dict) else {}
+    try:
+        settings = _convert(table)
+        _anchor(settings, path.parent)
+        for plugin in settings.plugins:
+            load_plugin(plugin, path.parent)
+        _require_names(settings)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise Misuse(f"{path}, [tool.opconform]: {error}") from None
+    return settings
+
+
+def keyword_settings(options: dict[str, Any]) -> dict[str, Any]:
+    """Options that Python code gives under their names in the file, for `load_settings`."""
+    table = {key: os.fspath(x) if isinstance(x, Path) else x for key, x in options.items()}
+    try:
+        if "plugins" in table:
+            raise ValueError(
+                "name the plugins in pyproject.toml, where `baseline update` sees them"
+            )
+        settings = _convert(table)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise Misuse(str(error)) from None
+    fields = msgspec.structs.fields(Settings)
+    return {f.name: getattr(settings, f.name) for f in fields if f.encode_name in table}
+
+
+def _convert(table: Any) -> Settings:
+    table = msgspec.convert(table, dict[str, Any])
+    for name in table:
+        require_known(name, [f.encode_name for f in msgspec.structs.fields(Settings)], "option")
+    if isinstance(table.get("targets"), list | str):
+        raise ValueError("`targets` holds named targets; to select some, write `target`")
+    for name in *_REPEATABLE.values(), "plugins":
+        if isinstance(table.get(name), str):
+            table[name] = [table[name]]
+    return msgspec.convert(table, Settings)
+
+
+def _anchor(settings: Settings, folder: Path) -> None:
+    """Paths in the file are relative to it, wherever the command is run."""
+
+    def anchored(path: str) -> str:
+        return os.path.relpath(folder / os.path.expanduser(path))
+
+    holders: list[Settings | NamedTarget] = [settings, *settings.named.values()]
+    for holder in holders:
+        holder.preload = holder.preload and anchored(holder.preload)
+        if holder.python and os.sep in holder.python:
+            holder.python = str(folder / os.path.expanduser(holder.python))
+    if settings.out != Settings().out:
+        settings.out = anchored(settings.out)
+    if settings.baseline not in ("none", "builtin"):
+        settings.baseline = anchored(settings.baseline)
+
+
+def _require_names(settings: Settings) -> None:
+    require_known(settings.profile, PROFILES, "profile")
+    for name, named in settings.named.items():
+        if name in BACKENDS or not re.fullmatch(r"[\w.-]+", name):
+            raise ValueError(
+                f"a target cannot be named {name!r}: use letters, digits, dots and dashes, "
+                "and not a framework's name"
+            )
+        parse_target(named.target)
+    for target in settings.targets:
+        parse_target(settings.spelled_out(target), settings.named)
+    for name in settings.ops:
+        require_known(name, CATALOGUE, "op")
+    for name in settings.properties:
+        require_known(name, PROPERTIES, "property")

@@ -21,19 +21,20 @@ def require_honest_kind(op: Op) -> None:
             raise ValueError(
                 f"{op.name} gives shape {result.shape[1:]} and its shape rule {sizes}, {where}"
             )
+        at_origin = op.apply([0 * x for x in point], call.attrs, 1)
         for index, x in enumerate(point):
-            other = rng.uniform(-2, 2, x.shape)
+            # A sparse input shows a negative coefficient that the other terms would outweigh.
+            sparse, signed = x * (rng.random(x.shape) < 0.3), rng.uniform(-2, 2, x.shape)
             stacks = [np.repeat(y, 4, 0) for y in point]
-            stacks[index] = np.concatenate([0 * x, x, other, x + other])
-            zero, at_x, at_other, at_sum = op.apply(stacks, call.attrs, 4)
-            affine = np.allclose(at_sum + zero, at_x + at_other, equal_nan=True)
-            if isinstance(op.kind, Sums) and not (
-                affine and (result >= 0).all() and not zero.any()
-            ):
+            stacks[index] = np.concatenate([0 * x, sparse, signed, sparse + signed])
+            zero, at_sparse, at_signed, at_both = op.apply(stacks, call.attrs, 4)
+            affine = np.allclose(at_both + zero, at_sparse + at_signed, equal_nan=True)
+            summed = affine and (at_sparse >= zero).all() and not at_origin.any()
+            if isinstance(op.kind, Sums) and not summed:
                 raise ValueError(
-                    f"{op.name} is not Sums(): {where}, its elements are not sums of products "
-                    "of one element of each input, without signs"
+                    f"{op.name} is not Sums(): {where}, it does more than add up products, "
+                    "each with at most one element of each input"
                 )
-            copied = (at_x == zero) | np.isin(at_x, x) | np.isnan(zero)
+            copied = (at_signed == zero) | np.isin(at_signed, signed) | np.isnan(zero)
             if isinstance(op.kind, Moves) and not (affine and copied.all()):
                 raise ValueError(f"{op.name} is not Moves(): {where}, it does more than copy")

@@ -1,9 +1,9 @@
 """Known failures, as a search needs them. Each failing case is matched before it is shrunk."""
 
+import re
 from dataclasses import dataclass
 
 from packaging.specifiers import SpecifierSet
-from packaging.version import Version
 
 from .case_files import StoredCase
 from .traits import Traits
@@ -18,7 +18,13 @@ def holds(clause: Clause, traits: Traits) -> bool:
 
 def release(version: str) -> str:
     """Without the build or nightly suffix, so that "2.14.0.dev1+cpu" counts as 2.14.0."""
-    return Version(version).base_version
+    found = re.match(r"\d+(\.\d+)*", version)
+    # A user's backend may call its version anything.
+    return found[0] if found else "0"
+
+
+def is_among(version: str, versions: SpecifierSet) -> bool:
+    return release(version) in versions
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Known:
     link: str | None
 
     def applies_to(self, version: str) -> bool:
-        return not self.versions or release(version) in self.versions
+        return is_among(version, self.versions)
 
     def covers(self, traits: Traits) -> bool:
         return any(holds(clause, traits) for clause in self.clauses)

@@ -5,6 +5,7 @@ matrix here is transposed: it has a row for each input element and a column for 
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -40,8 +41,13 @@ def _at(op: Op, call: Call, point: Point, index: int, rows: Array) -> Array:
     return op.apply(stacks, call.attrs, len(rows)).reshape(len(rows), -1)
 
 
+def _step(arrays: Point) -> float:
+    """On integers a difference is exact. Otherwise a long step dwarfs the terms that cancel."""
+    return 1.0 if all((x == np.rint(x)).all() for x in arrays) else 2.0**100
+
+
 class AffineJacobians:
-    """For an op that is affine in each input, one whole step gives the derivative exactly."""
+    """For an op that is affine in each input, a step of any length gives the derivative."""
 
     def __init__(self, op: Op, call: Call) -> None:
         self._op, self._call = op, call
@@ -49,35 +55,48 @@ class AffineJacobians:
         self._known: dict[object, Array] = {}
 
     def first(self, point: Point, index: int) -> Jacobian:
-        point = [as_double(x) for x in point]
-        values = self._slopes(point, index)
-        if not self._multiplies:
-            return Jacobian(values, abs(values), abs(values))
-        terms = self._slopes([np.ones(x.shape) for x in point], index)
-        single = terms.max(initial=0) <= 1
-        sizes = abs(values) if single else self._slopes([abs(x) for x in point], index)
-        return Jacobian(values, sizes, terms)
+        if self._multiplies:
+            return _with_sizes(lambda arrays: self._slopes(arrays, index), point)
+        values = self._slopes([as_double(x) for x in point], index)
+        return Jacobian(values, abs(values), abs(values))
 
     def second(self, point: Point, along: Direction, index: int) -> Jacobian:
         """How the Jacobian in one input changes along a direction."""
+
+        def mixed(other: int, arrays: Point) -> Array:
+            step = _step(arrays)
+            moved, still = (_replaced(arrays, other, h * arrays[other]) for h in (step, 0))
+            return (
+                self._slopes(moved, index, step**2) - self._slopes(still, index, step**2)
+            ) / step
+
         zeros = np.zeros(self.first(point, index).values.shape)
         parts = [
-            self.first(_replaced(point, other, x), index)
+            _with_sizes(partial(mixed, other), _replaced(point, other, x))
             for other, x in along.items()
             if other != index and self._multiplies
         ]
         return Jacobian(*(sum(x, zeros) for x in zip((zeros,) * 3, *parts, strict=False)))
 
-    def _slopes(self, point: Point, index: int) -> Array:
+    def _slopes(self, point: Point, index: int, step: float | None = None) -> Array:
         """The result at each unit vector, less the result at zero."""
-        others = [x.tobytes() for i, x in enumerate(point) if i != index and self._multiplies]
-        key, size = (index, point[index].dtype, *others), point[index].size
+        others = [x for i, x in enumerate(point) if i != index and self._multiplies]
+        key = (index, point[index].dtype, *(x.tobytes() for x in others))
         if key not in self._known:
-            units = np.eye(size + 1, size, dtype=point[index].dtype)
+            step, size = step or _step(others), point[index].size
+            units = step * np.eye(size + 1, size, dtype=point[index].dtype)
             results = _at(self._op, self._call, point, index, units)
             # A padding value that is not finite is still a constant.
-            self._known[key] = np.where(np.isfinite(results[-1]), results[:-1] - results[-1], 0)
+            slopes = np.where(np.isfinite(results[-1]), results[:-1] - results[-1], 0)
+            self._known[key] = slopes / step
         return self._known[key]
+
+
+def _with_sizes(slopes: Callable[[Point], Array], point: Point) -> Jacobian:
+    point = [as_double(x) for x in point]
+    values, terms = slopes(point), slopes([np.ones(x.shape) for x in point])
+    single = terms.max(initial=0) <= 1
+    return Jacobian(values, abs(values) if single else slopes([abs(x) for x in point]), terms)
 
 
 def _extrapolated(

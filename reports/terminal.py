@@ -10,6 +10,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from .plain_text import printable, printable_line
 from .record import Finding, Report, Result
 
 _LEGEND = (
@@ -44,10 +45,14 @@ def problems(report: Report, folder: Path) -> Iterator[RenderableType]:
 def _against_baseline(report: Report, folder: Path) -> Iterator[Text]:
     for lost in report.lost:
         what = f"{lost.op}/{lost.api}/{lost.property} on {lost.target}"
-        yield Text(f"Coverage lost: {what} no longer supports {', '.join(lost.what)}", "bold red")
+        yield Text(
+            printable_line(f"Coverage lost: {what} no longer supports {', '.join(lost.what)}"),
+            "bold red",
+        )
     for fixed in report.fixed:
         yield Text(
-            f"Fixed: {fixed.key} on {fixed.target}", "bold red" if report.strict else "green"
+            printable_line(f"Fixed: {fixed.key} on {fixed.target}"),
+            "bold red" if report.strict else "green",
         )
     if report.baseline not in ("none", "builtin") and (report.fails or report.fixed):
         words = ["opconform", "baseline", "update", str(folder / "report.json")]
@@ -117,7 +122,8 @@ def _finding(number: int, findings: Sequence[Finding], folder: Path) -> Iterator
     rows["repro"] = f"python {shlex.quote(str(folder / first.repro))}"
     for name, text in rows.items():
         if text:
-            yield Text.assemble((f"   {name:<9}", "dim"), text.replace("\n", "\n" + " " * 12))
+            indented = printable(text).replace("\n", "\n" + " " * 12)
+            yield Text.assemble((f"   {name:<9}", "dim"), indented)
 
 
 def _gaps(results: Sequence[Result]) -> Iterator[Text]:

@@ -1,21 +1,23 @@
 """The baseline file: the failures that a team knows of, and what was compared when it was made."""
 
 import hashlib
+import itertools
 import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 import msgspec
 from packaging.specifiers import SpecifierSet
 
 from ..adapters.devices import split_device
+from ..adapters.staging import Derivative
 from ..adapters.targets import BACKENDS, require_known
 from ..properties import case_files
 from ..properties.bench import Subject
-from ..properties.known import Clause, Known, release
+from ..properties.known import Clause, Known, is_among
 from ..properties.registry import PROPERTIES
 from ..properties.traits import BARE_WORDS, facet
 from ..properties.verdicts import SYMPTOMS
@@ -63,8 +65,8 @@ class Coverage(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
 
     def reaches(self, target: TargetRecord) -> bool:
         place = target.framework, target.mode, split_device(target.device)[0]
-        return place == (self.framework, self.mode, self.device) and (
-            not self.versions or release(target.version) in SpecifierSet(self.versions)
+        return place == (self.framework, self.mode, self.device) and is_among(
+            target.version, SpecifierSet(self.versions)
         )
 
 
@@ -165,6 +167,8 @@ def _read_coverage(table: dict[str, Any]) -> Coverage:
     coverage = msgspec.convert(table, Coverage)
     _require_target(coverage.framework, [coverage.mode], [coverage.device])
     SpecifierSet(coverage.versions)
+    for word in set(" ".join(coverage.compared.values()).split()):
+        require_known(word, dtypes.ALL + get_args(Derivative), "element type or derivative")
     return coverage
 
 
@@ -199,4 +203,8 @@ def _clause(text: str) -> Clause:
     for word in (word for words in clause for word in words):
         if facet(word)[-1:] not in (":", "="):
             require_known(word, BARE_WORDS, "trait")
+    for one, other in itertools.combinations(clause, 2):
+        if one.isdisjoint(other) and len(set(map(facet, one | other))) == 1:
+            words = sorted(one | other)
+            raise ValueError(f"no case is {' and '.join(words)} at once; write {'|'.join(words)}")
     return clause

@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import re
 import sys
 import traceback
 from pathlib import Path
@@ -92,9 +93,9 @@ def _add_kernel(kernel: Kernel, home: str) -> None:
 
 def _binding(kernel: Kernel, op: Op, home: str) -> Binding:
     name = kernel.function.__name__
-    api = kernel.api or f"{kernel.module}.{name}"
-    if "/" in api or api.startswith("composed."):
-        raise ValueError(f"an api cannot be named {api!r}")
+    api = kernel.api or re.sub(r"[^\w.]", "-", f"{kernel.module}.{name}")
+    if not re.fullmatch(r"[\w.:-]+", api) or api.startswith("composed."):
+        raise ValueError(f"an api cannot be named {api!r}: use letters, digits, dots and dashes")
     if not callable(getattr(sys.modules[kernel.module], name, None)):
         raise ValueError(f"{api} must be a function at the top level of its module")
     passed, limits = _attributes(kernel, op, api), _limits(kernel)

@@ -45,10 +45,10 @@ def command():
 
 @pytest.fixture(scope="session")
 def opconform(tmp_path_factory):
-    """Runs the installed command in a new folder. Text is split at spaces, and paths are not."""
+    """Runs the installed command, by default in a new folder. Only text is split at spaces."""
 
-    def run(*arguments, preload=None, env=None):
-        folder = tmp_path_factory.mktemp("run é")
+    def run(*arguments, preload=None, env=None, folder=None):
+        folder = folder or tmp_path_factory.mktemp("run é")
         words = [w for a in arguments for w in (a.split(" ") if isinstance(a, str) else [a])]
         if preload is not None:
             (folder / "plant.py").write_text(preload)

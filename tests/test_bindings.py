@@ -11,9 +11,10 @@ from opconform.adapters.supervision import Supervisor
 from opconform.adapters.targets import BACKENDS, Target
 from opconform.properties.bench import Bench, Subject
 from opconform.properties.candidates import candidates
+from opconform.properties.cases import Structure
 from opconform.properties.pools import pool
 from opconform.properties.registry import PROPERTIES
-from opconform.reference.op import OPS
+from opconform.reference.op import OPS, call
 from opconform.runner.profiles import PROFILES
 
 TARGETS = [Target(name, mode) for name, backend in BACKENDS.items() for mode in backend.modes]
@@ -60,6 +61,11 @@ def test_each_mode_passes_each_property_on_a_matrix_product(target):
         assert len(properties) >= 3
         for prop in properties:
             assert passes(bench, prop, next(first_structures(bench, prop, 1))), prop.name
+        # Complex, since only that shows a convention that was not converted.
+        product = Structure(call("complex64", (2, 3), (3, 2)), binding.forms[0])
+        for variant in range(1, 6):
+            structure = PROPERTIES["gradients"].vary(bench, product, variant)
+            assert passes(bench, PROPERTIES["gradients"], structure), structure.staging
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@
 from importlib.metadata import version
 
 import autograd
-import autograd.builtins
 import autograd.numpy as anp
 import numpy as np
+from autograd.builtins import list as boxed_list
 
 from opconform import backend, kernel
 
@@ -24,19 +24,20 @@ class Autograd:
         return np.asarray(tensor)
 
     def jvp(self, function, arguments, tangents):
-        return autograd.make_jvp(_on_lists(function))(_traced(arguments))(_traced(tangents))[1]
+        traced = _as_one_value(lambda listed: function(*listed))
+        return autograd.make_jvp(traced)(boxed_list(arguments))(boxed_list(tangents))[1]
 
     def vjp(self, function, arguments, cotangents):
-        pull_back, _ = autograd.make_vjp(_on_lists(function))(_traced(arguments))
         # autograd multiplies by J^T; the two conjugates make it J^H.
-        return [anp.conj(x) for x in pull_back([anp.conj(x) for x in cotangents])]
+        conjugates = boxed_list([anp.conj(x) for x in cotangents])
+        for index in range(len(arguments)):
+            pull_back, _ = autograd.make_vjp(_as_one_value(function), index)(*arguments)
+            yield anp.conj(pull_back(conjugates))
 
 
-_traced = autograd.builtins.list
-
-
-def _on_lists(function):
-    return lambda arguments: _traced(function(*arguments))
+def _as_one_value(function):
+    """autograd follows the items of a list only if it is one of its own."""
+    return lambda *arguments: boxed_list(function(*arguments))
 
 
 def _is_matrix(shape, **attributes):

@@ -1,0 +1,65 @@
+"""A team's life with a baseline, on a real framework with planted bugs."""
+
+import json
+import shutil
+import tomllib
+
+import pytest
+
+CHECK = "check --target torch:eager --api torch.tril --property values --jobs 1"
+KEY = "tril/torch.tril/values/wrong-values"
+PLANT = """
+import torch
+tril = torch.tril
+def planted(x, k=0, **out):
+    if x.dtype == {refused}:
+        raise RuntimeError("\\"tril\\" not implemented for 'Half'")
+    rows, cols = x.shape[-2:]
+    return tril(x, -1 if k == 0 and ({broken}) else k, **out)
+torch.tril = planted
+"""
+
+
+def plant(broken, refused=None):
+    return PLANT.format(broken=broken, refused=refused)
+
+
+@pytest.fixture(scope="module")
+def recorded(opconform):
+    run = opconform(CHECK, preload=plant("rows > cols"))
+    assert run.status == 1
+    update = "baseline update opconform-out/report.json --baseline known.toml"
+    assert opconform(update, folder=run.folder).status == 0
+    return run.folder / "known.toml"
+
+
+def test_a_baseline_lives_through_new_seeds_new_bugs_and_a_fix(opconform, recorded, tmp_path):
+    baseline = shutil.copy(recorded, tmp_path / "known é.toml")
+    (entry,) = tomllib.loads(baseline.read_text())["known"]
+    assert (entry["key"], entry["modes"]) == (KEY, ["eager"])
+    assert {"tall", "k=zero"} <= set(entry["traits"].split())
+
+    run = opconform(CHECK, "--seed 5 --strict --baseline", baseline, preload=plant("rows > cols"))
+    assert run.status == 0, run.stdout
+    assert (run.finding(KEY)["status"], run.finding(KEY)["runs"]) == ("known", 0)
+    assert run.report["results"][0]["known"] > 5
+    assert run.repro(KEY).returncode == 1
+
+    worse = plant("rows != cols", refused="torch.float16")
+    run = opconform(CHECK, "--baseline", baseline, preload=worse)
+    assert run.status == 1
+    new, known = run.report["findings"]
+    assert [(f["key"], f["status"]) for f in (new, known)] == [(KEY, "new"), (KEY, "known")]
+    case = json.loads((run.folder / "opconform-out" / new["case"]).read_text())
+    assert case["call"]["inputs"][0]["shape"] == [1, 2]
+    assert [lost["what"] for lost in run.report["lost"]] == [["float16"]]
+    assert "no longer supports float16" in run.stdout
+
+    run = opconform(CHECK, "--strict --baseline", baseline)
+    assert (run.status, run.report["findings"]) == (1, [])
+    assert f"Fixed: {KEY}" in run.stdout
+    update = opconform(
+        "baseline update opconform-out/report.json --baseline", baseline, folder=run.folder
+    )
+    assert "removed 1" in update.stdout
+    assert "known" not in tomllib.loads(baseline.read_text())

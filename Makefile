@@ -4,9 +4,9 @@ PIP := $(VENV)/bin/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: check test clean
 
-# Status 1 means that the run completed and has findings. Pass options as ARGS="--op trace".
+# Fails only on a finding that the builtin baseline lacks. Pass options as ARGS="--seed 1".
 check: $(VENV)/.opconform
-	$(VENV)/bin/opconform check $(ARGS) || test $$? -eq 1
+	$(VENV)/bin/opconform check --baseline builtin $(ARGS)
 
 test: $(VENV)/.tox
 	rm -rf build  # setuptools would ship its stale files

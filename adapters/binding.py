@@ -106,6 +106,7 @@ def only_ranks(*wanted: int) -> Limit:
 
 
 VALID = Limit("is spelled from the sizes of a valid call", lambda site: site.broken is None)
+UNCHECKED = Limit("does not check its input", VALID.allows)
 
 # A template has a {field} for each attribute. Lines before the last are statements.
 Code = str | Callable[[Site], str]

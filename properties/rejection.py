@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..adapters.binding import UNCHECKED
 from ..reference.shapes import Shape
 from .bench import Bench, Subject
 from .cases import Case, Structure, make_case
@@ -22,7 +23,8 @@ class Rejection(Property):
 
     def applies(self, subject: Subject) -> bool:
         # What a composed binding refuses says nothing of any one api.
-        return subject.binding.native and bool(subject.op.constraints) and super().applies(subject)
+        checks = subject.binding.native and UNCHECKED not in subject.binding.forms[0].limits
+        return checks and bool(subject.op.constraints) and super().applies(subject)
 
     def cost(self, subject: Subject, structure: Structure) -> float:
         # Most refusals come while tracing, before the dear part of a compile.

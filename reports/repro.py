@@ -64,9 +64,12 @@ def repro_script(subject: Subject, defect: Defect, finding: Finding) -> str:
     if defect.timeout is not None:
         watchdog = f"faulthandler.dump_traceback_later({defect.timeout:g}, exit=True)"
         check = f'print("observed: a hang, if a timeout follows", flush=True)\n{watchdog}\n{check}'
+    variables = subject.target.variables
     header = (
         "import faulthandler\n" * (defect.timeout is not None)
+        + "import os\n" * bool(variables)
         + "import sys\n\n"
+        + "".join(f"os.environ[{literal(name)}] = {literal(x)}\n" for name, x in variables)
         + ("" if preload is None else _PRELOAD.format(path=literal(preload)) + "\n")
     )
     imports = program.imports.replace("import sys\n", "")

@@ -8,7 +8,7 @@ import traceback
 from pathlib import Path
 
 from ..adapters import declarations
-from ..adapters.binding import VALID, Binding, Limit, Site, bind, element_types, literal, only
+from ..adapters.binding import UNCHECKED, Binding, Limit, Site, bind, element_types, literal, only
 from ..adapters.custom.backend import Custom
 from ..adapters.declarations import Kernel, Library
 from ..adapters.targets import BACKENDS, require_known
@@ -128,7 +128,7 @@ def _attributes(kernel: Kernel, op: Op, api: str) -> list[str]:
 
 
 def _limits(kernel: Kernel) -> list[Limit]:
-    limits = [] if kernel.validates else [Limit("does not check its input", VALID.allows)]
+    limits = [] if kernel.validates else [UNCHECKED]
     if kernel.dtypes is not None:
         for dtype in kernel.dtypes:
             require_known(dtype, dtypes.ALL, "element type")

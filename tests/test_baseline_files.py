@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+from pathlib import Path
 
 import msgspec
 import pytest
@@ -138,6 +139,14 @@ def test_a_released_file_means_what_it_says(path, saved):
     assert not entry.reaches("torch", "vmap", "cpu")
     assert not entry.reaches("torch", "aot", "gpu")
     assert (known.elusive, elusive.elusive, elusive.applies_to("any text")) == (False, True, True)
+
+
+def test_the_example_in_the_manual_loads(path):
+    manual = (Path(__file__).parents[1] / "docs/gating.md").read_text()
+    path.write_text(manual.split("```toml")[1].split("```")[0])
+    ((_, known),) = baseline.load(str(path)).entries
+    (stored,) = known.witnesses.values()
+    assert known.covers(traits(stored.subject, stored.case.structure))
 
 
 def test_coverage_is_lost_only_by_what_was_tried_and_never_compared(path):

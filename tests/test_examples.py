@@ -1,0 +1,148 @@
+"""The examples run as the manual says: a kernel, an op, a backend, pytest and a workflow."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from importlib.metadata import distribution
+from pathlib import Path
+
+import pytest
+from junitparser import JUnitXml
+
+from opconform.runner.cli import commands
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture
+def example(tmp_path):
+    return lambda name: shutil.copytree(ROOT / "examples" / name, tmp_path / "my project é")
+
+
+def run_pytest(folder, *arguments):
+    """The outcome of each test, by its property, and all that pytest printed."""
+    command = [sys.executable, "-m", "pytest", "--junitxml=junit.xml", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=folder)
+    (suite,) = JUnitXml.fromfile(str(folder / "junit.xml"))
+    outcomes = {
+        case.name.rstrip("]").split("-")[-1]: "".join(r.type or "failure" for r in case.result)
+        for case in suite
+    }
+    return outcomes, done.stdout
+
+
+def test_the_manual_gates_a_kernel_in_under_20_lines():
+    manual, lines = (ROOT / "docs/extending.md").read_text(), 0
+    for name in "my_kernels.py", "pyproject.toml", "test_conformance.py":
+        text = (ROOT / "examples/kernel" / name).read_text()
+        assert text in manual
+        lines += len(text.splitlines())
+    assert lines < 20
+
+
+def test_a_kernel_is_gated_through_pytest(opconform, example):
+    folder = example("kernel")
+    outcomes, _ = run_pytest(folder, "-n", "2")
+    assert outcomes == dict.fromkeys(("values", "gradients", "memory", "shapes"), "")
+
+    source = folder / "my_kernels.py"
+    source.write_text(source.read_text().replace(">= k", ">= max(k, 0)"))
+    outcomes, printed = run_pytest(folder, "-k", "values")
+    assert outcomes == {"values": "failure"}
+    assert "triu/my_kernels.upper_triangle/values/wrong-values" in printed
+    (repro,) = re.findall(r"^ +repro +python (.*)", printed, re.MULTILINE)
+    script = subprocess.run([sys.executable, *shlex.split(repro)], cwd=folder, capture_output=True)
+    assert (script.returncode, script.stdout[:9]) == (1, b"expected:")
+
+    (report,) = folder.glob("opconform-out/pytest/*values/report.json")
+    with (folder / "pyproject.toml").open("a") as file:
+        file.write('baseline = "known.toml"\n')
+    assert opconform("baseline update", report, folder=folder).status == 0
+    outcomes, _ = run_pytest(folder, "-k", "values")
+    assert outcomes == {"values": "pytest.xfail"}
+
+
+def test_a_mistake_in_a_test_file_is_a_collection_error(tmp_path):
+    (tmp_path / "test_it.py").write_text(
+        "from opconform import conformance_tests\ntest_it = conformance_tests(op='trill')"
+    )
+    _, printed = run_pytest(tmp_path)
+    assert "opconform: unknown op 'trill'; did you mean 'tril'?" in printed
+    assert "1 error" in printed
+
+
+def test_other_projects_pay_nothing_for_the_plugin():
+    assert [point.group for point in distribution("opconform").entry_points] == ["console_scripts"]
+
+
+def test_a_new_op_gets_the_properties(opconform, example):
+    folder = example("op")
+    assert opconform("infer roll f32[?,3] axis=1", folder=folder).stdout == "f32[?,3]\n"
+    run = opconform("check --property values --property rejection", folder=folder)
+    assert run.keys == {
+        "roll/rolling.roll_by_slices/values/wrong-values",
+        # It skips the check when there is nothing to move.
+        "roll/torch.roll/rejection/accepts-invalid/axis-in-range",
+    }
+    case = run.path("roll/rolling.roll_by_slices/values/wrong-values", "case")
+    assert opconform("replay", case, folder=folder).status == 1
+
+
+def test_autograd_as_a_backend_shows_its_gradient_of_diag(opconform, example):
+    run = opconform("check --property gradients", folder=example("backend"))
+    key = "diagonal/autograd.numpy.diag/gradients/wrong-shape/reverse"
+    assert run.finding(key)["target"]["version"] == "1.9.1"
+    repro = run.repro(key)
+    assert repro.returncode == 1
+    assert "observed:" in repro.stdout
+    (product,) = [result for result in run.report["results"] if result["op"] == "matmul"]
+    assert (len(product["derivatives"]), product["failed"]) == (5, 0)
+
+
+OP = """
+import numpy as np
+from opconform.reference.defining import *
+@op(shape=lambda x: x, constraints=(), kind={kind}, sample=lambda draw, t: call(t, draw.matrix()))
+def {name}(x):
+    return {result}
+"""
+KERNEL = "from opconform import kernel\n@kernel({})\ndef mine({}): pass"
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("\n\n1 / 0", "mine.py, line 3: ZeroDivisionError"),
+        ("def broken(:", "mine.py, line 1"),
+        (KERNEL.format("'trill', 'torch'", "x"), "did you mean 'tril'?"),
+        (KERNEL.format("'tril', 'pytorch'", "x"), "did you mean 'torch'?"),
+        (KERNEL.format("'tril', 'jax', dtypes=['f32']", "x"), "did you mean 'float32'?"),
+        (KERNEL.format("'tril', 'jax'", "x, diagonal"), "cannot be called as tril(x, k=...)"),
+        (KERNEL.format("'tril', 'jax', api='jax.numpy.tril'", "x"), "already has an api"),
+        (KERNEL.format("'tril', 'jax', api='a\")'", "x"), "cannot be named"),
+        ("from opconform import backend\n@backend('b')\nclass B: version = 1", "lacks from_numpy"),
+        (OP.format(name="tril", kind="Moves()", result="x"), "already an op named tril"),
+        (OP.format(name="square", kind="Sums()", result="x * x"), "is not Sums()"),
+        (OP.format(name="negate", kind="Sums()", result="-x"), "is not Sums()"),
+        (OP.format(name="double", kind="Moves()", result="2 * x"), "is not Moves()"),
+        (OP.format(name="turn", kind="Moves()", result="x.T"), "its shape rule"),
+    ],
+    ids=lambda text: text[-20:],
+)
+def test_a_mistake_in_a_plugin_is_named(opconform, tmp_path, source, cause):
+    (tmp_path / "pyproject.toml").write_text('[tool.opconform]\nplugins = ["mine.py"]')
+    (tmp_path / "mine.py").write_text(source)
+    run = opconform("list", folder=tmp_path)
+    assert run.status == 2
+    (line,) = run.stderr.splitlines()
+    assert "mine.py" in line
+    assert cause in line
+
+
+def test_the_workflow_runs_a_real_command():
+    workflow = (ROOT / "examples/github-workflow.yml").read_text()
+    (line,) = re.findall(r"run: opconform (.*)", workflow)
+    name, *arguments = line.split()
+    assert commands.commands[name].make_context(name, arguments).params["profile"] == "ci"

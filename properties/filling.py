@@ -40,7 +40,8 @@ def general(rng: Random, count: int, dtype: str, position: int) -> Array:
 
 def scale_reach(dtype: str) -> int:
     """The binades that values may move by, so that a product of three is still in range."""
-    return int(math.log2(dtypes.float_format(dtype).largest)) // 4
+    # Products of doubles stay in a single's range, so that computing in singles is `imprecise`.
+    return min(int(math.log2(dtypes.float_format(dtype).largest)) // 4, 60)
 
 
 def tiny(rng: Random, count: int, dtype: str, position: int) -> Array:

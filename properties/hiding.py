@@ -9,6 +9,8 @@ from ..adapters.staging import Told
 from ..reference.op import Call
 from ..reference.shapes import Dense, Layout, Shape, Sparse, Unranked
 
+_MANNERS = ("leading", "some", "some", "inputs", "inputs", "all", "ranks", "ranks")
+
 
 def hide(call: Call, style: str, chance: random.Random) -> tuple[Told, ...]:
     """What is left of the sizes of each input, or nothing when all are known."""
@@ -25,10 +27,13 @@ def hide(call: Call, style: str, chance: random.Random) -> tuple[Told, ...]:
 
 
 def _hide_anything(shapes: Sequence[tuple[int, ...]], chance: random.Random) -> list[Told]:
-    manner = chance.choice(("leading", "some", "some", "inputs", "inputs", "all", "ranks"))
+    manner = chance.choice(_MANNERS)
     told: list[Told] = []
-    for sizes in shapes:
-        whole = manner == "all" or (manner in ("inputs", "ranks") and chance.random() < 0.5)
+    # One input is sure to be chosen, or many tries would hide nothing.
+    chosen = chance.randrange(max(len(shapes), 1))
+    for index, sizes in enumerate(shapes):
+        picked = index == chosen or chance.random() < 0.3
+        whole = manner == "all" or (manner in ("inputs", "ranks") and picked)
         if whole and manner == "ranks":
             told.append(None)
             continue

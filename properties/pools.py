@@ -1,4 +1,4 @@
-"""Each op's pool of valid calls: boundaries from an enumerator, and the rest from Hypothesis.
+"""Each op's pool of valid calls: boundaries from an enumerator, ample ones, and Hypothesis's.
 
 A pool depends on the op and the profile alone. The seed of a run varies only the values.
 """
@@ -7,19 +7,25 @@ import itertools
 import math
 import random
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 
 import hypothesis
+import numpy as np
 from hypothesis import strategies
 
 from ..reference.catalogue import CATALOGUE
-from ..reference.op import Call, Op
+from ..reference.op import Call, Op, Sums
 from ..reference.sampling import SIZE_PREFIX, SMALL_SIZES, Draw, Picks
 from ..reference.shapes import Shape
 
 _building = threading.Lock()
+# Pairs of a size and a spread, for `Draw.ample`. With equal sizes, confused axes go unnoticed by
+# any check of shapes. With all sizes large, a kernel takes its tiled path.
+_SMALL_AND_AMPLE = ((2, 0), (3, 0), (4, 2), (5, 3))
+_LARGE_AND_AMPLE = ((9, 2), (17, 2), (17, 5), (33, 1), (33, 2), (65, 4), (65, 2), (129, 2))
+_TRIES_FOR_AN_AMPLE_CALL = 4
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,16 @@ def make_entry(op: Op, draw: Draw) -> Entry:
     call = op.draw(draw, "float32")
     result = op.result(call)
     chosen = {f"{label}={i}" for label, i in draw.picks.items() if SIZE_PREFIX not in label}
-    return Entry(draw.picks, call, result, frozenset(chosen | _shape_traits(call, result)))
+    traits = chosen | _shape_traits(call, result) | _sum_traits(op, call)
+    return Entry(draw.picks, call, result, frozenset(traits))
+
+
+def _sum_traits(op: Op, call: Call) -> set[str]:
+    """Large inputs may still make short sums, as a diagonal near a corner does."""
+    if not isinstance(op.kind, Sums) or sum(math.prod(x.sizes) for x in call.inputs) > 2**22:
+        return set()
+    terms = op.function(*(np.ones(x.sizes) for x in call.inputs), **call.attrs).max(initial=0)
+    return {f"terms>={max(least for least in (0, 1, 2, 8, 32) if terms >= least)}"}
 
 
 def _shape_traits(call: Call, result: Shape) -> set[str]:
@@ -59,6 +74,9 @@ def _shape_traits(call: Call, result: Shape) -> set[str]:
         "has-one" if 1 in sizes else "no-one",
         f"longest<2^{max(4, *sizes, 0).bit_length()}",
     }
+    matrices = [size for shape in call.inputs[-2:] or [result] for size in shape.sizes[-2:]]
+    if min(matrices, default=0) > 6:
+        traits.add("tiled" if min(matrices) > 30 else "vectorized")
     for index, shape in enumerate(call.inputs[:2] or [result]):
         if shape.rank >= 2:
             rows, cols = shape.sizes[-2:]
@@ -116,11 +134,26 @@ def _drawn(op: Op, size: PoolSize) -> list[Entry]:
     return entries
 
 
+def _ample(op: Op, size: PoolSize, kinds: Sequence[tuple[int, int]], count: int) -> list[Entry]:
+    """Calls with no degenerate part. Most others have one, which hides a bug in the arithmetic."""
+    chance, entries = random.Random(f"{op.name} {kinds}"), []
+    for largest, spread in itertools.islice(itertools.cycle(kinds), count):
+        for _ in range(_TRIES_FOR_AN_AMPLE_CALL):
+            draw = Draw.ample(chance, min(largest, size.largest_axis), spread, size.volume)
+            entry = make_entry(op, draw)
+            if not entry.traits & {"empty", "terms>=0", "terms>=1"}:
+                entries.append(entry)
+                break
+    return entries
+
+
 @cache
 def _pool(name: str, size: PoolSize) -> list[Entry]:
     op, order = CATALOGUE[name], random.Random(name)
     enumerated = enumerate_picks(lambda draw: make_entry(op, draw), order)
     entries = [*itertools.islice(enumerated, size.enumerated), *_drawn(op, size)]
+    entries += _ample(op, size, _SMALL_AND_AMPLE, size.enumerated // 5)
+    entries += _ample(op, size, _LARGE_AND_AMPLE, size.drawn)
     distinct = {entry.call.identity: entry for entry in entries}.values()
     return sorted(
         (e for e in distinct if e.elements <= 4 * size.volume), key=lambda _: order.random()

@@ -133,7 +133,10 @@ def _expect_sum(
     whole = np.all([(x == np.rint(x)).reshape(count, -1).all(1) for x in inputs], axis=0)
     exact = _per_set(whole, values) & never_rounds(magnitude, dtype)
     bound = np.where(exact, 0, bound)
-    near = np.where(exact, 0, NEAR * magnitude + float_format(dtype).smallest_normal)
+    # An error on integers that even bfloat16 holds is not put down to lost digits.
+    short = np.all([(x <= 2**8).reshape(count, -1).all(1) for x in sizes], axis=0)
+    near = NEAR * magnitude + float_format(dtype).smallest_normal
+    near = np.where(exact & _per_set(short, values), 0, near)
     return Expectation(dtype, values, np.where(decided, bound, np.inf), near)
 
 

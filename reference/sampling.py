@@ -5,6 +5,7 @@ So one sampler serves the enumerator, Hypothesis and the shrinker, which only su
 """
 
 import math
+import random
 from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -43,6 +44,26 @@ class Draw:
     @classmethod
     def replaying(cls, picks: Picks) -> "Draw":
         return cls(lambda label, count: min(picks.get(label, 0), count - 1))
+
+    @classmethod
+    def ample(cls, chance: random.Random, size: int, spread: int, volume: float) -> "Draw":
+        """Each size is `size`, or one of the `spread` listed below it. Other picks are random."""
+        large = size > SMALL_SIZES[-1]
+
+        def pick(label: str, count: int) -> int:
+            if label.startswith("may-be-empty"):
+                return 0
+            if large and "batch" in label and chance.random() < 0.7:
+                # This leaves the volume to the matrices.
+                return 0
+            if not label.startswith(SIZE_PREFIX):
+                return int(chance.random() * count)
+            if ".is-large" in label:
+                return int("batch" not in label)
+            top = count if ".large" in label else min(count, size)
+            return max(top - 1 - int(chance.random() * (spread + 1)), 1)
+
+        return cls(pick, size, volume)
 
     def choice(self, label: str, options: Sequence[T]) -> T:
         """One of `options`. Repeating an option makes it likelier."""

@@ -43,6 +43,17 @@ def test_a_pool_reaches_the_boundaries():
     assert max(max(m, n) for m, n, _ in matrices) > 60
 
 
+def test_a_pool_has_calls_with_nothing_degenerate():
+    shapes = [[x.sizes for x in e.call.inputs] for e in pool(OPS["matmul"], QUICK.pool_size)]
+    matrices = [(*a[-2:], b[-1]) for a, b in shapes if min(len(a), len(b)) > 1]
+    assert sum(min(sizes) > 6 for sizes in matrices) >= 15
+    assert sum(min(sizes) > 30 for sizes in matrices) >= 3
+    assert sum(len(a) > 2 and {*a, *b} in ({2}, {3}) for a, b in shapes) >= 3
+
+    traced = [OPS["diagonal"].result(e.call).sizes for e in pool(OPS["trace"], QUICK.pool_size)]
+    assert sum(sizes[-1] > 30 for sizes in traced) >= 15
+
+
 def test_the_first_structures_cover_every_type_and_form():
     (binding,) = [b for b in BACKENDS["tensorflow"].bindings if b.api == "tf.linalg.set_diag"]
     subject = Subject(binding, Target("tensorflow"))

@@ -97,7 +97,7 @@ def test_one_lost_digit_of_an_operand_shows_in_a_long_sum(side):
 
     structure = call("float32", (2, 257), (257, 2))
     assert not any(failures("matmul", structure, kernel, of_class(filling.general)))
-    assert all(failures("matmul", structure, kernel, crafted))
+    assert {f.symptom for f in failures("matmul", structure, kernel, crafted)} == {"imprecise"}
 
 
 def in_order(terms):

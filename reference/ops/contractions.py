@@ -92,17 +92,21 @@ def _matmul_sample(draw: Draw, dtype: str) -> Call:
     a = (inner,) if "a" in vectors else (draw.size("rows"), inner)
     b = (inner,) if "b" in vectors else (inner, draw.size("cols"))
     batch = () if vectors == "ab" else draw.batch()
-    broadcasts = bool(batch) and draw.flag("broadcasts")
+    broadcast_sides = draw.choice("broadcasts", ("", "", "a", "b", "ab")) if batch else ""
 
-    def batched(matrix: tuple[int, ...]) -> tuple[int, ...]:
+    def batched(side: str, matrix: tuple[int, ...]) -> tuple[int, ...]:
         if len(matrix) == 1:
             return matrix
-        if not broadcasts:
+        if side not in broadcast_sides:
             return (*batch, *matrix)
-        kept = batch[draw.choice("batch-axes-dropped", (0, *range(len(batch) + 1))) :]
-        return (*(1 if draw.flag("stretched", 3) else size for size in kept), *matrix)
+        if not draw.flag("stretches"):
+            return (*batch[draw.choice("batch-axes-dropped", range(len(batch))) + 1 :], *matrix)
+        kept = batch[len(batch) > 1 and draw.flag("batch-axis-dropped", odds=4) :]
+        sure = draw.choice("stretched-axis", range(len(kept)))
+        sizes = (1 if i == sure or draw.flag("stretched", 3) else n for i, n in enumerate(kept))
+        return (*sizes, *matrix)
 
-    return call(dtype, batched(a), batched(b))
+    return call(dtype, batched("a", a), batched("b", b))
 
 
 def _arranged(draw: Draw, side: str, *groups: Sequence[int]) -> tuple[list[int], list[Axes]]:

@@ -1,113 +1,134 @@
-"""Bugs planted in the real frameworks are caught under the right key, with working repros."""
+"""Bugs planted in the real frameworks are caught under the right key, with working repros.
+
+This is the fast part of benchmarks/detection.py, whose plants it uses.
+"""
 
 import json
 import re
+import runpy
+import subprocess
+import sys
 from pathlib import Path
 
-import pytest
+from opconform.adapters.targets import BACKENDS
+from opconform.properties.registry import PROPERTIES
+from opconform.reference.dtypes import INEXACT
 
-PLANTED = [
-    ("torch:eager", "tril/torch.tril/memory/stray-write"),
-    ("torch:eager", "triu/torch.triu/memory/wrong-values"),
-    ("torch:eager", "matmul/torch.mm/values/imprecise"),
-    ("torch:eager", "matmul/torch.mv/values/wrong-values"),
-    ("torch:eager", "trace/torch.trace/gradients/wrong-values/reverse"),
-    ("torch:eager", "diag_embed/torch.diagflat/gradients/wrong-values/reverse"),
-    ("torch:eager", "diagonal/torch.diagonal/shapes/wrong-shape"),
-    ("torch:eager", "strip_degenerate_dimensions/torch.squeeze/shapes/wrong-layout"),
-    (
-        "torch:eager",
-        "matrix_set_diag/torch.diagonal_scatter/rejection/accepts-invalid/diagonal-length-matches",
-    ),
-    ("torch:eager", "matmul/torch.bmm/rejection/accepts-invalid/batch-dims-match"),
-    ("torch:eager", "diag_embed/torch.diag_embed/values/wrong-device"),
-    ("tensorflow:eager", "matrix_set_diag/tf.linalg.set_diag/values/rejects-valid"),
-    ("tensorflow:eager", "matrix_diag_part/tf.linalg.diag_part/values/wrong-values"),
-    ("tensorflow:graph", "matrix_band_part/tf.linalg.band_part/shapes/wrong-shape"),
-    ("jax:jit", "trace/jax.numpy.trace/values/rejects-valid"),
-    ("jax:jit", "tril/jax.numpy.tril/values/wrong-dtype"),
-    ("jax:vmap", "triu/jax.numpy.triu/values/wrong-values"),
-    (
-        "jax:eager",
-        "strip_degenerate_dimensions/jax.experimental.sparse.bcoo_squeeze/shapes/wrong-layout",
-    ),
-]
-SMALLEST = {
-    "trace/torch.trace/gradients/wrong-values/reverse": [[3, 1]],
-    "matmul/torch.mv/values/wrong-values": [[1, 17], [17]],
-}
+BENCHMARKS = Path(__file__).parent.parent / "benchmarks"
+PLANTING = runpy.run_path(str(BENCHMARKS / "planting.py"))
+BUGS, REWRITES, preload = PLANTING["BUGS"], PLANTING["REWRITES"], PLANTING["preload"]
 
 
-def check_planted(opconform, target, key):
-    op, api, prop = key.split("/")[:3]
-    preload = (Path(__file__).parent / "planted" / f"{target.split(':')[0]}_bugs.py").read_text()
-    return opconform(
-        f"check --target {target} --op {op} --api {api} --property {prop}", preload=preload
-    )
+def check(opconform, target, *plants):
+    """One run for all the plants, since each run imports its framework anew."""
+    options = {f"--api {plant.api}" for plant in plants}
+    options |= {f"--property {plant.key.split('/')[2]}" for plant in plants if plant.key}
+    command = f"check --baseline none --jobs 1 --target {target}"
+    return opconform(command, *sorted(options), preload=preload(plants))
 
 
-@pytest.mark.parametrize(("target", "key"), PLANTED)
-def test_a_planted_bug_is_caught_and_its_repro_follows_it(opconform, target, key):
-    run = check_planted(opconform, target, key)
+def check_bugs(opconform, target, *names):
+    run = check(opconform, target, *(BUGS[name] for name in names))
     assert run.status == 1, run.stderr
-    finding = run.finding(key)
-    assert (finding["status"], finding["flaky"]) == ("new", False)
-    assert key in run.stdout
     assert "\x1b" not in run.stdout
+    for key in (BUGS[name].key for name in names):
+        finding = run.finding(key)
+        assert (finding["status"], finding["flaky"]) == ("new", False)
+        assert key in run.stdout
+        assert not re.search(r"(import|from) opconform", run.path(key, "repro").read_text())
+    return run
 
-    script = run.path(key, "repro").read_text()
-    assert not re.search(r"(import|from) opconform", script)
-    broken = run.repro(key)
-    assert broken.returncode == 1, broken.stderr
-    assert "expected:" in broken.stdout
-    assert "observed:" in broken.stdout
 
-    case = run.path(key, "case")
-    if key in SMALLEST:
-        inputs = json.loads(case.read_text())["call"]["inputs"]
-        assert [x["shape"] for x in inputs] == SMALLEST[key]
-        assert {(x["dtype"], len(x["values"])) for x in inputs} == {("float32", 1)}
-    if target.startswith("torch"):
-        replayed = opconform("replay", case, "--preload", run.folder / "plant.py")
-        assert (replayed.status, replayed.stdout.split()[:2]) == (1, ["FAIL", key])
-        assert opconform("replay", case).status == 0
-
+def assert_repros_follow_the_plant(run, *names):
+    for name in names:
+        broken = run.repro(BUGS[name].key)
+        assert broken.returncode == 1, broken.stderr
+        assert "expected:" in broken.stdout
+        assert "observed:" in broken.stdout
     (run.folder / "plant.py").write_text("")
-    mended = run.repro(key)
-    assert mended.returncode == 0, mended.stdout + mended.stderr
+    for name in names:
+        mended = run.repro(BUGS[name].key)
+        assert mended.returncode == 0, mended.stdout + mended.stderr
+
+
+def assert_smallest(run, name, shapes):
+    inputs = json.loads(run.path(BUGS[name].key, "case").read_text())["call"]["inputs"]
+    assert [x["shape"] for x in inputs] == shapes
+    assert {(x["dtype"], len(x["values"])) for x in inputs} == {("float32", 1)}
+
+
+def test_a_dropped_tail_is_shrunk_and_replayed(opconform):
+    name = "tile_tail_dropped"
+    run, key = check_bugs(opconform, "torch:eager", name), BUGS[name].key
+    assert_smallest(run, name, [[1, 17], [17]])
+    replayed = opconform("replay", run.path(key, "case"), "--preload", run.folder / "plant.py")
+    assert (replayed.status, replayed.stdout.split()[:2]) == (1, ["FAIL", key])
+    assert opconform("replay", run.path(key, "case")).status == 0
+
+
+def test_bugs_that_leave_the_values_right_are_caught(opconform):
+    names = [
+        "gradient_wraps_on_a_tall_matrix",
+        "source_is_broadcast",
+        "meta_result_is_longer",
+        "padding_between_rows_cleared",
+    ]
+    run = check_bugs(opconform, "torch:eager", *names)
+    assert_smallest(run, "gradient_wraps_on_a_tall_matrix", [[3, 1]])
+    assert_repros_follow_the_plant(run, *names)
+
+
+def test_a_refusal_with_markup_and_escapes_is_shown_safely(opconform):
+    run = check_bugs(opconform, "tensorflow:eager", "square_matrices_only")
+    assert "[bold]input[/nonsense]" in run.stdout
+    assert_repros_follow_the_plant(run, "square_matrices_only")
+
+
+def test_silent_wrong_answers_come_first(opconform):
+    run = check_bugs(opconform, "jax:jit", "batches_refused", "mask_multiplied_in")
+    keys = [finding["key"] for finding in run.report["findings"]]
+    assert keys.index(BUGS["mask_multiplied_in"].key) < keys.index(BUGS["batches_refused"].key)
+    assert_repros_follow_the_plant(run, "mask_multiplied_in")
 
 
 def test_a_correct_rewrite_raises_no_alarm(opconform):
-    preload = """
-import torch
-dot = torch.dot
-def backwards(a, b, **out):
-    return dot(a.flip(0), b.flip(0), **out) if a.is_floating_point() else dot(a, b, **out)
-torch.dot = backwards
-"""
-    run = opconform("check --target torch:eager --api torch.dot", preload=preload)
+    run = check(opconform, "torch:eager", REWRITES["dot_from_the_end"])
     assert run.status == 0, run.stdout
-    compared = {r["property"] for r in run.report["results"] if r["compared"] > 20}
-    assert compared == {"values", "gradients", "rejection", "shapes", "memory"}
+    assert {r["property"] for r in run.report["results"] if r["compared"] > 20} == set(PROPERTIES)
 
 
 def test_a_binding_that_refuses_everything_earns_no_rejections(opconform):
-    preload = "import torch\ntorch.mm = lambda a, b, **out: 1 / 0"
     run = opconform(
-        "check --target torch:eager --api torch.mm --property rejection", preload=preload
+        "check --target torch:eager --api torch.mm --property rejection",
+        preload="import torch\ntorch.mm = lambda a, b, **out: 1 / 0",
     )
     assert run.status == 3
     assert "nothing was compared" in run.stderr
 
 
-def test_silent_wrong_answers_come_first(opconform):
-    preload = """
-import torch
-tril, triu = torch.tril, torch.triu
-torch.tril = lambda x, k, **out: tril(x, k, **out) if x.ndim == 2 else 1 / 0
-torch.triu = lambda x, k, **out: triu(x, 0, **out)
-"""
-    run = opconform(
-        "check --target torch:eager --api torch.tri? --property values", preload=preload
-    )
-    assert [f["symptom"] for f in run.report["findings"]] == ["wrong-values", "rejects-valid"]
+def test_the_plants_name_real_apis_and_span_every_property_and_framework():
+    for plant in (*BUGS.values(), *REWRITES.values()):
+        framework, mode = plant.target.split(":")
+        ops = [b.op for b in BACKENDS[framework].bindings if b.api == plant.api]
+        assert mode in BACKENDS[framework].modes
+        assert plant.key.split("/")[0] in ops if plant.key else ops
+    assert {bug.key.split("/")[2] for bug in BUGS.values()} == set(PROPERTIES)
+    assert {bug.target.split(":")[0] for bug in BUGS.values()} == set(BACKENDS)
+    assert len(BUGS) >= 40
+    assert len(REWRITES) >= 10
+
+
+def test_the_benchmark_scores_tolerances_on_the_cases_of_a_real_run(tmp_path):
+    bug = BUGS["double_in_single"]
+    (tmp_path / "plant.py").write_text(preload([bug]))
+    tolerances = {"strict": dict.fromkeys(INEXACT, (0, 0)), "lax": dict.fromkeys(INEXACT, (9, 9))}
+    observer = [BENCHMARKS / "observed_check.py", "scores.json", json.dumps(tolerances), bug.key]
+    command = f"check --target {bug.target} --api {bug.api} --preload plant.py --jobs 1"
+    done = subprocess.run([sys.executable, *observer, *command.split()], cwd=tmp_path)
+    assert done.returncode == 1
+    report = json.loads((tmp_path / "opconform-out" / "report.json").read_text())
+    assert [result["property"] for result in report["results"]] == ["values"]
+    assert bug.key in [finding["key"] for finding in report["findings"]]
+    counts = json.loads((tmp_path / "scores.json").read_text())
+    assert counts["sets"] > counts["strict wrong"] > counts.get("lax wrong", 0)
+    assert counts["strict right"] > counts.get("lax right", 0)

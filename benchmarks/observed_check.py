@@ -1,0 +1,84 @@
+"""Runs the real command line, and scores default tolerances on each comparison that it makes.
+
+Usage: observed_check.py SCORES TOLERANCES KEY ARGUMENT...
+
+SCORES is the file to write, and TOLERANCES what tolerances.py prints. Unless KEY is empty, only the
+units of its op and property are run, with the budgets that they have in the whole plan.
+"""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+from tolerances import Tolerances
+
+from opconform.properties import comparison
+from opconform.properties.comparison import compare_values
+from opconform.properties.search import Unit
+from opconform.properties.verdicts import Failure
+from opconform.reference import dtypes
+from opconform.reference.bounds import Expectation, as_double
+from opconform.reference.dtypes import Array
+from opconform.runner import cli
+from opconform.runner.profiles import Profile
+
+
+@np.errstate(all="ignore")
+def rejected(observed: Array, expectation: Expectation, tolerances: Tolerances) -> Array:
+    """For each value set, whether `assert_allclose` would raise.
+
+    It is given every advantage: the exact answer rounded once, equality for integers, equal NaNs,
+    and no element that the error model leaves undecided.
+    """
+    if expectation.dtype in dtypes.INEXACT:
+        desired = as_double(dtypes.round_to(expectation.values, expectation.dtype))
+        rtol, atol = tolerances[expectation.dtype]
+        close = np.isclose(as_double(observed), desired, rtol, atol, equal_nan=True)
+        close |= expectation.bound is not None and np.isinf(expectation.bound)
+    else:
+        close = observed == expectation.values
+    return np.logical_not(close.all(tuple(range(1, close.ndim))))
+
+
+class Scorer:
+    """Counts the value sets, and the right and the wrong ones that each tolerance rejects."""
+
+    def __init__(self, tolerances: dict[str, Tolerances]) -> None:
+        self._tolerances = tolerances
+        self.counts: Counter[str] = Counter()
+
+    def __call__(self, observed: Array, expectation: Expectation) -> Failure | None:
+        failure = compare_values(observed, expectation)
+        self.counts["sets"] += len(observed)
+        for framework, tolerances in self._tolerances.items():
+            for i in np.flatnonzero(rejected(observed, expectation, tolerances)):
+                wrong = failure and compare_values(observed[i : i + 1], expectation[i : i + 1])
+                self.counts[f"{framework} {'wrong' if wrong else 'right'}"] += 1
+        return failure
+
+
+def main(scores: str, tolerances: str, key: str, *arguments: str) -> None:
+    scorer, plan = Scorer(json.loads(tolerances)), Profile.plan
+
+    def planted_units(*arguments: Any, **options: Any) -> list[Unit]:
+        units = plan(*arguments, **options)
+        prefixes = (f"{u.subject.op.name}/{u.subject.binding.api}/{u.prop.name}/" for u in units)
+        return [u for u, p in zip(units, prefixes, strict=True) if not key or key.startswith(p)]
+
+    sys.argv[1:] = arguments
+    with (
+        patch.object(comparison, "compare_values", scorer),
+        patch.object(Profile, "plan", planted_units),
+    ):
+        try:
+            cli.main()
+        finally:
+            Path(scores).write_text(json.dumps(scorer.counts))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -52,8 +52,9 @@ def target_text(name: str, mode: str, device: str) -> str:
 def require_known(name: str, known: Collection[str], what: str) -> None:
     if name not in known:
         spelled = _ALIASES.get(name.lower(), name.lower())
-        nearest = difflib.get_close_matches(spelled, known, n=1, cutoff=0)[0]
-        raise ValueError(f"unknown {what} {name!r}; did you mean {nearest!r}?")
+        nearest = difflib.get_close_matches(spelled, known, n=1, cutoff=0)
+        hint = "".join(f"; did you mean {option!r}?" for option in nearest)
+        raise ValueError(f"unknown {what} {name!r}{hint}")
 
 
 def parse_target(text: str, also_suggest: Collection[str] = ()) -> tuple[str, str | None, str]:

@@ -170,7 +170,7 @@ def load(path: Path) -> StoredCase:
         return decode(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
         raise BadCaseFile(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, msgspec.MsgspecError) as error:
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
         raise BadCaseFile(f"{path} is not a usable case file: {error}") from None
 
 

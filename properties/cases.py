@@ -28,6 +28,10 @@ class Structure:
         return replace(self, staging=replace(self.staging, **changes))
 
     @property
+    def is_empty(self) -> bool:
+        return any(0 in shape.dims for shape in self.call.inputs)
+
+    @property
     def elements(self) -> int:
         return sum(math.prod(shape.sizes) for shape in self.call.inputs)
 

@@ -103,7 +103,7 @@ class Gradients(Property):
     def judge(self, bench: Bench, case: Case) -> Verdict:
         outcomes = bench.run(case)
         verdict = judge_valid_call(bench, case, outcomes, lambda: _expect(bench, case))
-        if verdict.unsupported and case.structure.staging.derivative != "reverse":
+        if verdict.unsupported:
             plain = Case(case.structure.staged(wrt=()), case.sets, case.inputs)
             return replace(verdict, lacks_derivative=bench.run(plain)[0].kind == "returned")
         if verdict.failure is None:

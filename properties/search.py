@@ -19,7 +19,7 @@ from .property import Property
 from .shrinking import Shrinker, Witness
 from .sightings import Group, Sightings, key
 from .tally import Tally
-from .traits import Traits, traits
+from .traits import Traits, failure_traits, traits
 from .values import VALUES
 from .verdicts import FATAL, SYMPTOMS, Failure, Verdict
 
@@ -44,6 +44,12 @@ class Unit:
     rounds: int = 1
     # The baseline's entries for this api and target, of any version.
     known: tuple[Known, ...] = ()
+
+    @property
+    def must_compare(self) -> bool:
+        """A user's kernel that no call reaches is a mistake, and not a gap in a framework."""
+        own = self.subject.binding.forms[0].setup is not None
+        return own and self.prop is VALUES and self.subject.target.mode == "eager"
 
 
 @dataclass(frozen=True)
@@ -93,7 +99,8 @@ class Search:
         defects = [confirm(self._bench, *pair) for pair in zip(reported, shrunk, strict=True)]
         self._tally.undecided += sum(defect.is_stall for defect in defects)
         defects = [defect for defect in defects if not defect.is_stall]
-        passing = {traits(self._bench, s) for s in self._sightings.passed} if defects else set()
+        own = any(group.witness.prop is self._unit.prop for group in groups)
+        passing = {traits(self._bench, s) for s in self._sightings.passed} if own else set()
         return Done(self._unit, self._version, self._tally, defects, groups, passing, fixed)
 
     def _fill(self, prop: Property, structure: Structure, seed: int) -> Case:
@@ -149,8 +156,11 @@ class Search:
         milder = SYMPTOMS[SYMPTOMS.index(witness.failure.symptom) + 1 :]
         for variant in prop.underlying_variants(origin.variant):
             simpler = replace(origin, variant=variant)
-            if structure := build(self._bench, prop, simpler):
-                case = self._fill(prop, structure, self._unit.seed)
+            if (structure := build(self._bench, prop, simpler)) is None:
+                continue
+            # Fixed seeds, so that the key does not depend on the run's.
+            for seed in _REFILLING_SEEDS[:2]:
+                case = self._fill(prop, structure, seed)
                 failure = prop.judge(self._bench, case).failure
                 if failure is not None and failure.symptom not in milder:
                     return Witness(prop, simpler, case, failure)
@@ -175,6 +185,10 @@ class Search:
             for name, stored in entry.witnesses.items():
                 if stored.prop is not prop or stored.subject.target.mode != mode:
                     continue
+                if self._bench.excludes(stored.case.structure):
+                    # The api no longer claims this call.
+                    yield entry, name
+                    continue
                 verdict = prop.judge(self._bench, stored.case)
                 self._tally.add(stored.case.structure, verdict, self._counted)
                 if witness := _witness(prop, None, stored.case, verdict):
@@ -198,7 +212,9 @@ class Search:
         smallest = shrinker.shrink()
         # The shrinker's tries differ in one trait at a time, which shows the traits that matter.
         if witness.prop is self._unit.prop and not group.depends_on_values:
-            group.traits.update(traits(self._bench, structure) for structure in shrinker.failed)
+            group.traits.update(
+                failure_traits(self._bench, w.case, w.failure) for w in shrinker.failed
+            )
             self._sightings.passed += shrinker.passed
         return smallest
 

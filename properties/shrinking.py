@@ -38,11 +38,7 @@ class Witness:
     @property
     def complexity(self) -> tuple[bool, int]:
         """An empty array makes a poor example where a filled one fails too."""
-        return _is_empty(self.case.structure), self.case.structure.elements
-
-
-def _is_empty(structure: Structure) -> bool:
-    return any(0 in shape.dims for shape in structure.call.inputs)
+        return self.case.structure.is_empty, self.case.structure.elements
 
 
 def _unbatched(picks: Picks) -> Picks:
@@ -50,7 +46,7 @@ def _unbatched(picks: Picks) -> Picks:
 
 
 class Shrinker:
-    """Only a failure that `is_wanted` counts. `failed` and `passed` are the structures it tried."""
+    """Only a failure that `is_wanted` counts. `failed` and `passed` are what it tried."""
 
     def __init__(
         self,
@@ -63,7 +59,7 @@ class Shrinker:
         self._bench, self._prop, self._fill, self._budget = bench, witness.prop, fill, budget
         self._is_wanted = is_wanted
         self.best = witness
-        self.failed: list[Structure] = []
+        self.failed: list[Witness] = []
         self.passed: list[Structure] = []
 
     def shrink(self) -> Witness:
@@ -88,7 +84,7 @@ class Shrinker:
         if not self._is_wanted(smaller):
             return False
         self.best = smaller
-        self.failed += [case.structure] * reshaped
+        self.failed += [smaller] * reshaped
         return True
 
     def _shrink_structure(self) -> None:
@@ -99,7 +95,7 @@ class Shrinker:
                 if structure is None or structure.identity in tried:
                     continue
                 current = self.best.case.structure
-                if _is_empty(structure) > _is_empty(current):
+                if structure.is_empty > current.is_empty:
                     continue
                 tried.add(structure.identity)
                 self._budget -= self._prop.cost(self._bench, structure)

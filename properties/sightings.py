@@ -8,7 +8,7 @@ from .cases import Structure
 from .known import Known
 from .property import Property
 from .shrinking import Witness
-from .traits import Traits, traits
+from .traits import Traits, failure_traits
 from .verdicts import Failure
 
 
@@ -45,7 +45,7 @@ class Sightings:
     def entry_for(self, witness: Witness) -> Known | None:
         name = key(self._subject, witness.prop, witness.failure)
         alike = [entry for entry in self._known if entry.key == name]
-        words = traits(self._subject, witness.case.structure) if alike else frozenset()
+        words = self._traits(witness) if alike else frozenset()
         return next((entry for entry in alike if entry.covers(words)), None)
 
     def add(self, witness: Witness, entry: Known | None) -> Group:
@@ -54,5 +54,8 @@ class Sightings:
         if witness.complexity < group.witness.complexity:
             group.witness, group.known = witness, entry
         group.seen.append((structure, witness.failure.message))
-        group.traits.add(traits(self._subject, structure))
+        group.traits.add(self._traits(witness))
         return group
+
+    def _traits(self, witness: Witness) -> Traits:
+        return failure_traits(self._subject, witness.case, witness.failure)

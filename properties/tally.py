@@ -36,7 +36,10 @@ class Tally:
         dtype, staging = element_type(structure.neighbour or structure.call), structure.staging
         if verdict.lacks_derivative:
             self.unsupported_derivatives.add(staging.derivative)
-        elif verdict.unsupported:
+        # A missing gradient is as often one type's missing kernel.
+        if verdict.unsupported and not (
+            verdict.lacks_derivative and staging.derivative != "reverse"
+        ):
             self.unsupported_dtypes.add(dtype)
         if verdict.worst_error is not None:
             worst = max(verdict.worst_error, self.worst_errors.get(dtype, 0))
@@ -45,5 +48,7 @@ class Tally:
             seen.add(structure.call.identity)
             self.structures = len(seen)
             self.forms.add(structure.form.name)
+        # An empty call often returns before it looks for a kernel.
+        if verdict.compared and not structure.is_empty:
             self.dtypes.add(dtype)
             self.derivatives.update([staging.derivative] if staging.wrt else [])

@@ -4,12 +4,19 @@ Words that exclude each other, such as tall and wide, belong to one facet.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import get_args
 
+import numpy as np
+
+from ..adapters.targets import require_known
 from ..reference import dtypes
+from ..reference.bounds import as_double
+from ..reference.op import Op
 from ..reference.shapes import Shape
 from .bench import Subject, element_type
-from .cases import Structure
+from .cases import Case, Structure
+from .verdicts import Failure
 
 Traits = frozenset[str]
 
@@ -20,8 +27,40 @@ BARE_WORDS = {
     **dict.fromkeys(("batched", "unbatched"), "batch"),
     **dict.fromkeys(("empty", "nonempty"), "emptiness"),
 }
+# From the plainest. A defect that needs special values must not excuse one that needs none.
+VALUE_WORDS = ("values:plain", "values:finite", "values:nonfinite")
 _LENGTHS = {1: "0-1", 7: "2-7", 16: "8-16", 64: "17-64"}
 _HUGE = 2**31 - 1
+_MOST_INPUTS = 9
+_LARGEST_PLAIN = 200
+
+_COUNTS = ("0", "1", "many")
+# The words of each further facet, or None where any may follow.
+_FACETS: dict[str, Sequence[str] | None] = {
+    **dict.fromkeys(("form:", "recipe:", "about:", "wrt:", "rank:")),
+    "rows:": _COUNTS,
+    "cols:": _COUNTS,
+    "longest:": (*_LENGTHS.values(), "65+"),
+    "unit-axis:": ("some", "none"),
+    "mapped:": ("all", "some"),
+    "stage:": ("inferred", "run"),
+    "hidden:": ("none", "sizes", "ranks"),
+    "values:": [word.partition(":")[2] for word in VALUE_WORDS],
+    "result:": ASPECTS,
+}
+_VALUES = ("zero", "positive", "negative", "huge", "several", "none", "true", "false", "other")
+
+
+def require_trait(word: str, op: Op) -> None:
+    """A misspelt word would never match, and nothing would say so."""
+    facets = dict(_FACETS)
+    for name in op.input_names(_MOST_INPUTS if op.takes_any_count else op.least_inputs):
+        facets |= {f"{name}:": ASPECTS, f"{name}.strides:": ("ordered", "permuted", "broadcast")}
+    for name, parameter in op.attributes.items():
+        facets[f"{name}="] = None if "str" in str(get_args(parameter.annotation)[0]) else _VALUES
+    if facets.get(facet(word), ()) is not None:
+        words = [start + end for start, ends in facets.items() for end in ends or [""]]
+        require_known(word, [*BARE_WORDS, *words], "trait")
 
 
 def facet(word: str) -> str:
@@ -41,6 +80,18 @@ def traits(subject: Subject, structure: Structure) -> Traits:
     if call.recipe:
         words.add(f"recipe:{call.recipe}")
     return frozenset(words)
+
+
+def failure_traits(subject: Subject, case: Case, failure: Failure) -> Traits:
+    """For wrong numbers, also how plain the first values are that show them."""
+    words = traits(subject, case.structure)
+    if failure.wrong is None:
+        return words
+    arrays = [as_double(x[failure.index, ...]) for x in case.arrays]
+    parts = np.concatenate([[], *(part.ravel() for x in arrays for part in (x.real, x.imag))])
+    negative_zero = (parts == 0) & np.signbit(parts)
+    plain = (parts == np.rint(parts)) & (abs(parts) < _LARGEST_PLAIN) & ~negative_zero
+    return words | {VALUE_WORDS[0 if plain.all() else 1 if np.isfinite(parts).all() else 2]}
 
 
 def _aspect(shape: Shape) -> str:

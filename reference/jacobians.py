@@ -66,9 +66,8 @@ class AffineJacobians:
         def mixed(other: int, arrays: Point) -> Array:
             step = _step(arrays)
             moved, still = (_replaced(arrays, other, h * arrays[other]) for h in (step, 0))
-            return (
-                self._slopes(moved, index, step**2) - self._slopes(still, index, step**2)
-            ) / step
+            ahead, here = (self._slopes(x, index, step**2) for x in (moved, still))
+            return np.asarray((ahead - here) / step)
 
         zeros = np.zeros(self.first(point, index).values.shape)
         parts = [

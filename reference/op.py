@@ -124,8 +124,12 @@ class Op:
     def takes_inputs(self) -> bool:
         return bool(self._inputs)
 
+    @property
+    def takes_any_count(self) -> bool:
+        return any(p.kind is p.VAR_POSITIONAL for p in self._inputs)
+
     def input_names(self, count: int) -> tuple[str, ...]:
-        if self._inputs and self._inputs[0].kind is inspect.Parameter.VAR_POSITIONAL:
+        if self.takes_any_count:
             INPUT_COUNT.require(count > 0, count=count)
             return tuple(f"x{index}" for index in range(count))
         names = tuple(p.name for p in self._inputs)

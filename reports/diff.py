@@ -118,7 +118,7 @@ def _uncovered(was: Check, now: Check, target_ran: bool) -> Iterator[Change]:
     elif not now.total("compared"):
         why = "unsupported" if now.total("unsupported") else "no call could be judged"
         yield Change(Kind.UNCOVERED, subject, target, why if now.results else "not run")
-    # A type with no kernel often passes on empty inputs, so partial support comes and goes.
+    # Support can vary with rank and form, so partial support comes and goes with the calls drawn.
     elif lost := [n for n in _unsupported(now) if n in _compared(was) and n not in _refused(was)]:
         yield Change(Kind.UNCOVERED, subject, target, f"unsupported: {', '.join(lost)}")
 

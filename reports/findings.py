@@ -11,7 +11,7 @@ from ..properties.cases import Structure
 from ..properties.confirming import Defect
 from ..properties.hiding import as_told
 from ..properties.search import Done
-from ..properties.traits import Traits, traits
+from ..properties.traits import Traits, failure_traits
 from ..properties.verdicts import Failure, describe_claim
 from ..reference.dtypes import Array
 from ..reference.shapes import Shape
@@ -79,7 +79,7 @@ def file(subject: Subject, target: TargetRecord, defect: Defect) -> Filed:
         repro=f"repros/{stem}.py",
         excess=None if failure.excess is None else float(f"{failure.excess:.3g}"),
         window=window(failure),
-        failing_traits=[traits_line(traits(subject, structure))],
+        failing_traits=[traits_line(failure_traits(subject, case, failure))],
         reason=known.reason if known else None,
         link=known.link if known else None,
     )
@@ -130,8 +130,7 @@ def _others(subject: Subject, defect: Defect) -> list[Sighting]:
     def look(structure: Structure, message: str) -> tuple[str, bool]:
         """Messages that differ only in sizes, types and values tell of one cause."""
         numbers = r"\[[^\]]*\]|\([^)]*\)|\b\w*\d[\w.+-]*|\bnan\b|\binf\b|\bat\b|True|False|\W"
-        empty = any(0 in shape.dims for shape in structure.call.inputs)
-        return re.sub(numbers, "", message)[:80], empty
+        return re.sub(numbers, "", message)[:80], structure.is_empty
 
     distinct: dict[tuple[str, bool], Sighting] = {}
     for structure, message in sorted(defect.group.seen, key=lambda seen: seen[0].elements):

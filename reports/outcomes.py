@@ -109,15 +109,19 @@ def versions(report: Report) -> list[str]:
     return list(dict.fromkeys(f"{family(target)} {target.version}" for target in targets(report)))
 
 
+def judged(report: Report) -> list[Result | Finding | Lost]:
+    """The entries that show that their target was really put to the test."""
+    new = [finding for finding in report.findings if finding.status == "new"]
+    return [*(result for result in report.results if result.compared), *new, *report.lost]
+
+
 def doubt(report: Report) -> str | None:
     """Why the run cannot be trusted, if it cannot."""
     if not report.complete:
         return "the run is incomplete"
-    judged = [r.target for r in report.results if r.compared]
-    judged += [finding.target for finding in report.findings if finding.status == "new"]
-    if not judged:
+    busy = {(family(entry.target), entry.target.device) for entry in judged(report)}
+    if not busy:
         return "nothing was compared"
-    busy = {(family(target), target.device) for target in judged}
     idle = [str(t) for t in targets(report) if (family(t), t.device) not in busy]
     return f"nothing was compared on {', '.join(idle)}" if idle else None
 

@@ -14,17 +14,19 @@ from packaging.specifiers import SpecifierSet
 
 from ..adapters.devices import split_device
 from ..adapters.staging import Derivative
-from ..adapters.targets import BACKENDS, require_known
+from ..adapters.targets import BACKENDS, Target, require_known
 from ..properties import case_files
 from ..properties.bench import Subject
 from ..properties.known import Clause, Known, is_among
 from ..properties.registry import PROPERTIES
-from ..properties.traits import BARE_WORDS, facet
+from ..properties.traits import facet, require_trait
 from ..properties.verdicts import SYMPTOMS
 from ..reference import dtypes
 from ..reference.catalogue import CATALOGUE
+from ..reference.op import Op
 from ..reports.record import Lost, Result, TargetRecord
 from .errors import Misuse
+from .profiles import PROFILES
 from .text_files import read_text
 
 FORMAT = 1
@@ -40,6 +42,8 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, omit_defau
     reason: Annotated[str, msgspec.Meta(min_length=1)]
     link: str | None = None
     framework: str
+    # Limits it to one named target.
+    name: str | None = None
     versions: str
     modes: Some
     devices: Some
@@ -49,25 +53,29 @@ class Entry(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, omit_defau
     depends_on_processor: bool = False
     witnesses: Some
 
-    def reaches(self, framework: str, mode: str, device: str) -> bool:
-        kind = split_device(device)[0]
-        return framework == self.framework and mode in self.modes and kind in self.devices
+    def reaches(self, target: Target | TargetRecord) -> bool:
+        return (
+            target.framework == self.framework
+            and self.name in (None, target.name)
+            and target.mode in self.modes
+            and split_device(target.device)[0] in self.devices
+        )
 
 
-class Coverage(msgspec.Struct, forbid_unknown_fields=True, kw_only=True):
+class Coverage(msgspec.Struct, forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
     profile: str
     framework: str
+    name: str | None = None
     versions: str
     mode: str
     device: str
     # For each op/api/property, its element types and derivatives, with spaces between.
     compared: dict[str, str]
 
-    def reaches(self, target: TargetRecord) -> bool:
-        place = target.framework, target.mode, split_device(target.device)[0]
-        return place == (self.framework, self.mode, self.device) and is_among(
-            target.version, SpecifierSet(self.versions)
-        )
+    def reaches(self, profile: str, target: TargetRecord) -> bool:
+        place = profile, target.framework, target.name, target.mode, split_device(target.device)[0]
+        own = self.profile, self.framework, self.name, self.mode, self.device
+        return place == own and is_among(target.version, SpecifierSet(self.versions))
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
@@ -94,16 +102,15 @@ class Baseline:
             self._by_api[tuple(entry.key.split("/")[:2])].append((entry, known))
 
     def known(self, subject: Subject) -> tuple[Known, ...]:
-        target, alike = subject.target, self._by_api[subject.op.name, subject.binding.api]
-        place = target.framework, target.mode, target.device
-        return tuple(known for entry, known in alike if entry.reaches(*place))
+        alike = self._by_api[subject.op.name, subject.binding.api]
+        return tuple(known for entry, known in alike if entry.reaches(subject.target))
 
     def lost(self, result: Result, profile: str) -> list[Lost]:
         """What was compared before, and is now tried and never compared."""
         name = covered_name(result)
-        tables = [c for c in self.coverage if name in c.compared and c.reaches(result.target)]
-        # Support varies with rank, and each profile draws other ranks, so its own record is best.
-        tables = [table for table in tables if table.profile == profile] or tables
+        tables = [
+            c for c in self.coverage if name in c.compared and c.reaches(profile, result.target)
+        ]
         recorded = {word for table in tables for word in table.compared[name].split()}
         what = sorted(recorded & only_unsupported(result))
         place: dict[str, Any] = {"op": result.op, "api": result.api, "property": result.property}
@@ -166,6 +173,7 @@ def _require_target(framework: str, modes: Sequence[str], devices: Sequence[str]
 def _read_coverage(table: dict[str, Any]) -> Coverage:
     coverage = msgspec.convert(table, Coverage)
     _require_target(coverage.framework, [coverage.mode], [coverage.device])
+    require_known(coverage.profile, PROFILES, "profile")
     SpecifierSet(coverage.versions)
     for word in set(" ".join(coverage.compared.values()).split()):
         require_known(word, dtypes.ALL + get_args(Derivative), "element type or derivative")
@@ -193,16 +201,17 @@ def _read_entry(table: dict[str, Any]) -> tuple[Entry, Known]:
         if (own, stored.subject.target.framework) != (f"{op}/{api}/{prop}", entry.framework):
             raise ValueError(f"witness {number} is about {own}, and the key is {entry.key}")
     typed = (frozenset(entry.dtypes),) if entry.dtypes else ()
-    clauses = tuple(typed + _clause(text) for text in re.split(r"\sor\s", entry.traits.strip()))
+    clauses = tuple(
+        typed + _clause(text, CATALOGUE[op]) for text in re.split(r"\sor\s", entry.traits.strip())
+    )
     elusive, versions = entry.flaky or entry.depends_on_processor, SpecifierSet(entry.versions)
     return entry, Known(entry.key, versions, clauses, witnesses, elusive, entry.reason, entry.link)
 
 
-def _clause(text: str) -> Clause:
+def _clause(text: str, op: Op) -> Clause:
     clause = tuple(frozenset(term.split("|")) for term in text.split())
     for word in (word for words in clause for word in words):
-        if facet(word)[-1:] not in (":", "="):
-            require_known(word, BARE_WORDS, "trait")
+        require_trait(word, op)
     for one, other in itertools.combinations(clause, 2):
         if one.isdisjoint(other) and len(set(map(facet, one | other))) == 1:
             words = sorted(one | other)

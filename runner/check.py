@@ -9,7 +9,7 @@ from rich.console import Console
 from ..adapters.supervision import Supervisor
 from ..adapters.targets import Target
 from ..properties.search import Unit
-from ..reports import terminal
+from ..reports import outcomes, terminal
 from ..reports.record import Report
 from . import baseline, elsewhere, output
 from .errors import CLEAN, FINDINGS, Untrusted
@@ -42,7 +42,7 @@ def check(settings: Settings) -> int:
                 new = sum(finding.status == "new" for finding in report.findings)
                 progress.advance(done.unit.budget, compared, new)
             _ask_other_frameworks(scheduler, recorder)
-        report.complete = not (idle := _idle_targets(report, units))
+        report.complete = not (idle := _idle(report, units))
     except KeyboardInterrupt:
         working = True
         raise
@@ -73,11 +73,16 @@ def _ask_other_frameworks(scheduler: Scheduler, recorder: Recorder) -> None:
         finding.elsewhere.sort(key=lambda answer: answer.framework)
 
 
-def _idle_targets(report: Report, units: Sequence[Unit]) -> list[str]:
-    """A run must have compared something in every framework, on every device."""
-    judged = [r.target for r in report.results if r.compared]
-    judged += [finding.target for finding in report.findings if finding.status == "new"]
-    judged += [lost.target for lost in report.lost]
-    compared = {(target.name, target.framework, target.device) for target in judged}
-    targets = dict.fromkeys(unit.subject.target for unit in units)
-    return [str(t) for t in targets if (t.name, t.framework, t.device) not in compared]
+def _idle(report: Report, units: Sequence[Unit]) -> list[str]:
+    """A run must compare something in every framework, on every device, and in a user's kernel."""
+    busy = outcomes.judged(report)
+    places = {(outcomes.family(entry.target), entry.target.device) for entry in busy}
+    apis = {(entry.op, entry.api, str(entry.target)) for entry in busy}
+    idle = []
+    for unit in units:
+        binding, target = unit.subject.binding, unit.subject.target
+        if (target.name or target.framework, target.device) not in places:
+            idle.append(str(target))
+        elif unit.must_compare and (binding.op, binding.api, str(target)) not in apis:
+            idle.append(f"{binding.api} ({target})")
+    return list(dict.fromkeys(idle))

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from packaging.version import Version
 
 from ..adapters.devices import split_device
-from ..properties.known import release
-from ..properties.traits import Traits, facet
+from ..properties.known import holds, release
+from ..properties.traits import VALUE_WORDS, Traits, facet
 from ..reports.record import Finding, Report
 from . import scopes
 from .baseline import Baseline, Entry
@@ -33,18 +33,27 @@ class _Evidence:
         """The boxes, and how many passing cases they hold."""
         passing = scopes.Cases(self.passing)
         chancy = any(finding.depends_on_values or finding.flaky for finding in self.findings)
-        boxes = (scopes.chancy_scope if chancy else scopes.steady_scope)(self.failing, passing)
-        return boxes, passing.inside(*boxes)
+        structures = {case.difference(VALUE_WORDS) for case in self.failing}
+        boxes = (scopes.chancy_scope if chancy else scopes.steady_scope)(structures, passing)
+        return [self._with_values(box) for box in boxes], passing.inside(*boxes)
+
+    def _with_values(self, box: scopes.Box) -> scopes.Box:
+        """A defect that plain values show is also there when, by luck, only others do."""
+        inside = [case for case in self.failing if holds(tuple(box.values()), case)]
+        plainest = min(next((i for i, w in enumerate(VALUE_WORDS) if w in c), 0) for c in inside)
+        return {**box, "values:": frozenset(VALUE_WORDS[plainest:])} if plainest else box
 
 
 def new_entries(
     reports: Sequence[Report], baseline: Baseline, witness: Callable[[Finding], str]
 ) -> Iterator[Entry]:
-    by_mode: dict[tuple[str, str, str], dict[str, _Evidence]] = defaultdict(dict)
+    by_mode: dict[tuple[str, ...], dict[str, _Evidence]] = defaultdict(dict)
     for finding in (finding for report in reports for finding in report.findings):
         if failing := _uncovered(finding, baseline):
             target = finding.target
-            modes = by_mode[finding.key, target.framework, split_device(target.device)[0]]
+            modes = by_mode[
+                finding.key, target.framework, target.name or "", split_device(target.device)[0]
+            ]
             found = _Evidence([finding], failing)
             modes[target.mode] = modes.get(target.mode, _Evidence()) + found
     passed = defaultdict(set)
@@ -63,9 +72,7 @@ def _uncovered(finding: Finding, baseline: Baseline) -> set[Traits]:
     entries = [
         known
         for entry, known in baseline.entries
-        if entry.key == finding.key
-        and entry.reaches(target.framework, target.mode, target.device)
-        and known.applies_to(target.version)
+        if entry.key == finding.key and entry.reaches(target) and known.applies_to(target.version)
     ]
     cases = (frozenset(line.split()) for line in finding.failing_traits)
     return {case for case in cases if not any(known.covers(case) for known in entries)}
@@ -77,9 +84,9 @@ def _comparable(lines: set[str], failing: set[Traits]) -> list[Traits]:
     def about(case: Traits) -> Traits:
         return frozenset(word for word in case if facet(word) == "about:")
 
-    subjects = set(map(about, failing))
+    subjects, failed = set(map(about, failing)), {case.difference(VALUE_WORDS) for case in failing}
     cases = (frozenset(line.split()) for line in sorted(lines))
-    return [case for case in cases if about(case) in subjects and case not in failing]
+    return [case for case in cases if about(case) in subjects and case not in failed]
 
 
 def _joined(by_mode: Sequence[_Evidence]) -> list[_Evidence]:
@@ -107,6 +114,7 @@ def _entry(evidence: _Evidence, witness: Callable[[Finding], str]) -> Entry:
         reason=first.reason or f"Not triaged. With {first.inputs or first.call}: {first.message}",
         link=first.link,
         framework=first.target.framework,
+        name=first.target.name,
         # No upper limit, or an upgrade would make every known failure new.
         versions=f">={oldest}",
         modes=modes,

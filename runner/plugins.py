@@ -19,6 +19,8 @@ from .errors import Misuse
 
 # For each plug-in that is loaded, its file.
 _loaded: dict[tuple[str, Path], str | None] = {}
+# A worker finds a kernel by its module and name.
+_functions: dict[tuple[str, str], object] = {}
 
 
 def load_plugin(name: str, folder: Path) -> None:
@@ -98,6 +100,8 @@ def _binding(kernel: Kernel, op: Op, home: str) -> Binding:
         raise ValueError(f"an api cannot be named {api!r}: use letters, digits, dots and dashes")
     if not callable(getattr(sys.modules[kernel.module], name, None)):
         raise ValueError(f"{api} must be a function at the top level of its module")
+    if _functions.setdefault((kernel.module, name), kernel.function) is not kernel.function:
+        raise ValueError(f"two kernels are called {name}, and only the last could be tested")
     passed, limits = _attributes(kernel, op, api), _limits(kernel)
     for key in sorted(op.attributes.keys() - passed):
         default = op.parse_attribute(key, op.attributes[key].default)

@@ -35,7 +35,7 @@ def conformance_tests(**options: Any) -> Callable[..., None]:
     """
     caller = Path(sys._getframe(1).f_code.co_filename).absolute()
     try:
-        settings = load_settings(caller.parent, **keyword_settings(options))
+        settings = load_settings(caller.parent, **keyword_settings(options, caller.parent))
         known = baseline.load(settings.baseline)
         units = plan(settings, known)
     except click.ClickException as problem:
@@ -45,13 +45,13 @@ def conformance_tests(**options: Any) -> Callable[..., None]:
 
     @pytest.mark.parametrize("unit", units, ids=_name)
     def test_conformance(unit: Unit, pytestconfig: pytest.Config) -> None:
-        folder = out / "pytest" / re.sub(r"[^\w.]+", "-", _name(unit))
+        folder = out / "pytest" / re.sub(r"[^\w.]+", "-", f"{settings.profile}-{_name(unit)}")
         try:
             supervisor = _supervisor(pytestconfig, unit.subject.target, settings.timeout)
             report = _run(unit, supervisor, settings, known, folder)
         except (WorkerError, click.ClickException) as error:
             raise pytest.fail.Exception(one_line(str(error)), pytrace=False) from None
-        _conclude(report, folder)
+        _conclude(unit, report, folder)
 
     return test_conformance
 
@@ -76,6 +76,7 @@ def _run(
     output.require_writable(folder)
     report = empty_report(settings, ["pytest", *sys.argv[1:]])
     recorder = Recorder(report, known, folder)
+    output.write_report(folder, report)
     try:
         # A failure of the plain call has a test of its own, which may not meet the same crash.
         recorder.add(Search(unit, supervisor, lambda failure: failure.symptom in FATAL).run())
@@ -89,7 +90,7 @@ def _run(
     return report
 
 
-def _conclude(report: Report, folder: Path) -> None:
+def _conclude(unit: Unit, report: Report, folder: Path) -> None:
     if report.fails:
         text = io.StringIO()
         console = Console(file=text, highlight=False, color_system=None)
@@ -101,4 +102,6 @@ def _conclude(report: Report, folder: Path) -> None:
     if report.findings:
         pytest.xfail(one_line("; ".join(f"{f.key}: {f.reason}" for f in report.findings)))
     if not any(result.compared for result in report.results):
+        if unit.must_compare:
+            pytest.fail(f"nothing was compared for {unit.subject.binding.api}", pytrace=False)
         pytest.skip("nothing could be compared")

@@ -54,7 +54,8 @@ def chancy_scope(failing: Collection[Traits], passing: Cases) -> list[Box]:
 
     def is_telling(name: str, words: frozenset[str]) -> bool:
         share = (passing.inside({name: words}) + len(failing)) / (passing.count + len(failing))
-        return name in ("dtype", "emptiness") or share ** len(failing) < _SIGNIFICANCE
+        plain = name in ("dtype", "emptiness") or (name == "aspect" and len(words) == 1)
+        return plain or share ** len(failing) < _SIGNIFICANCE
 
     box = {name: words for name, words in hull(failing).items() if is_telling(name, words)}
     return [{**_simplified(box, passing), "dtype": box["dtype"]}]

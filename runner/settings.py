@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from ..adapters import declarations
 from ..adapters.supervision import DEFAULT_TIMEOUT
 from ..adapters.targets import BACKENDS, parse_target, require_known
 from ..properties.registry import PROPERTIES
@@ -86,6 +87,9 @@ def load_settings(start: Path | None = None, **given: Any) -> Settings:
     files = (folder / "pyproject.toml" for folder in (start, *start.parents))
     path = next((file for file in files if file.is_file()), None)
     stored = Settings() if path is None else _read(path)
+    if declarations.KERNELS:
+        module = declarations.KERNELS[0].module
+        raise Misuse(f"{module} has a @kernel, so name it under `plugins` in [tool.opconform]")
     chosen = {name: value for name, value in given.items() if value not in (None, ())}
     settings = msgspec.structs.replace(stored, **chosen)
     try:
@@ -96,14 +100,15 @@ def load_settings(start: Path | None = None, **given: Any) -> Settings:
 
 
 def _read(path: Path) -> Settings:
+    text = read_text(path, "configuration", MOST_BYTES)
     try:
-        tools = tomllib.loads(read_text(path, "configuration", MOST_BYTES)).get("tool")
+        # A mistake in a file that has nothing for opconform is none of its business.
+        tools = tomllib.loads(text).get("tool") if "opconform" in text else None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise Misuse(f"{path} is not TOML: {error}") from None
     table = tools.get("opconform", {}) if isinstance(tools, dict) else {}
     try:
-        settings = _convert(table)
-        _anchor(settings, path.parent)
+        settings = _convert(table, path.parent)
         for plugin in settings.plugins:
             load_plugin(plugin, path.parent)
         _require_names(settings)
@@ -112,7 +117,7 @@ def _read(path: Path) -> Settings:
     return settings
 
 
-def keyword_settings(options: dict[str, Any]) -> dict[str, Any]:
+def keyword_settings(options: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Options that Python code gives under their names in the file, for `load_settings`."""
     table = {key: os.fspath(x) if isinstance(x, Path) else x for key, x in options.items()}
     try:
@@ -120,14 +125,14 @@ def keyword_settings(options: dict[str, Any]) -> dict[str, Any]:
             raise ValueError(
                 "name the plugins in pyproject.toml, where `baseline update` sees them"
             )
-        settings = _convert(table)
+        settings = _convert(table, folder)
     except (ValueError, msgspec.ValidationError) as error:
         raise Misuse(str(error)) from None
     fields = msgspec.structs.fields(Settings)
     return {f.name: getattr(settings, f.name) for f in fields if f.encode_name in table}
 
 
-def _convert(table: Any) -> Settings:
+def _convert(table: Any, folder: Path) -> Settings:
     table = msgspec.convert(table, dict[str, Any])
     for name in table:
         require_known(name, [f.encode_name for f in msgspec.structs.fields(Settings)], "option")
@@ -136,11 +141,13 @@ def _convert(table: Any) -> Settings:
     for name in *_REPEATABLE.values(), "plugins":
         if isinstance(table.get(name), str):
             table[name] = [table[name]]
-    return msgspec.convert(table, Settings)
+    settings = msgspec.convert(table, Settings)
+    _anchor(settings, folder, "out" in table)
+    return settings
 
 
-def _anchor(settings: Settings, folder: Path) -> None:
-    """Paths in the file are relative to it, wherever the command is run."""
+def _anchor(settings: Settings, folder: Path, has_out: bool) -> None:
+    """Paths in a file are relative to it, wherever the command is run."""
 
     def anchored(path: str) -> str:
         return os.path.relpath(folder / os.path.expanduser(path))
@@ -150,7 +157,7 @@ def _anchor(settings: Settings, folder: Path) -> None:
         holder.preload = holder.preload and anchored(holder.preload)
         if holder.python and os.sep in holder.python:
             holder.python = str(folder / os.path.expanduser(holder.python))
-    if settings.out != Settings().out:
+    if has_out:
         settings.out = anchored(settings.out)
     if settings.baseline not in ("none", "builtin"):
         settings.baseline = anchored(settings.baseline)

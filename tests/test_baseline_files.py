@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from opconform.adapters.targets import Target
 from opconform.properties.traits import traits
 from opconform.reports.findings import traits_line
 from opconform.reports.record import Finding, Fixed, Report, Result, TargetRecord
@@ -135,9 +136,9 @@ def test_a_released_file_means_what_it_says(path, saved):
         assert not known.covers(frozenset(words.split()))
     versions = ("2.12.1", "2.13.0+cpu", "2.14.0.dev1", "3.0.0")
     assert list(map(known.applies_to, versions)) == [False, True, True, False]
-    assert entry.reaches("torch", "aot", "cpu:1")
-    assert not entry.reaches("torch", "vmap", "cpu")
-    assert not entry.reaches("torch", "aot", "gpu")
+    assert entry.reaches(Target("torch", "aot", "cpu:1", name="nightly"))
+    assert not entry.reaches(Target("torch", "vmap"))
+    assert not entry.reaches(Target("torch", "aot", "gpu"))
     assert (known.elusive, elusive.elusive, elusive.applies_to("any text")) == (False, True, True)
 
 
@@ -155,7 +156,8 @@ def test_coverage_is_lost_only_by_what_was_tried_and_never_compared(path):
         return [word for item in found for word in item.what]
 
     assert lost(["float32"], ["float16", "uint8"]) == ["float16"]
-    assert lost(["float32"], ["float16"], profile="ci") == ["float16"]
+    assert lost(["float32"], ["float16"], profile="ci") == []
+    assert lost([], ["float16"], target=msgspec.structs.replace(TARGET, name="other")) == []
     assert lost(["float32", "float16"], ["float16"]) == []
     assert lost(["float32"]) == []
     assert lost([], ["float16"], target=TargetRecord("torch", "2.0.0", "eager", "cpu")) == []
@@ -179,6 +181,8 @@ def test_coverage_is_lost_only_by_what_was_tried_and_never_compared(path):
         ('"int8"]', '"int7"]', "'int8'"),
         ("tall|square", "tal|square", "unknown trait 'tal'; did you mean 'tall'?"),
         ("tall|square k=zero", "tall square", "at once"),
+        ("k=zero", "k=postive", "did you mean 'k=positive'?"),
+        ("k=zero", "from:plain", "unknown trait 'from:plain'"),
         ("or empty", "or", "unknown trait 'or'"),
         (">=2.13.0,<3", "2.13", "Invalid specifier"),
         ("values/imprecise", "values", "is not op/api/property/symptom"),
@@ -234,17 +238,37 @@ def test_an_update_adds_an_entry_and_keeps_every_line(path, line_end):
     assert {file.name for file in path.parent.iterdir()} == {path.name, "case.json", "report.json"}
 
 
-def fixed_witness():
+def fixed_witness(target=TARGET):
     key, name = "tril/torch.tril/values/wrong-values", baseline.witness_name(WITNESS)
-    return [Fixed(key=key, target=TARGET, reason="", witness=name)]
+    return [Fixed(key=key, target=target, reason="", witness=name)]
 
 
-def test_a_fixed_entry_goes_and_the_comments_of_the_next_stay(path):
+def test_a_fixed_entry_goes_with_its_own_comment_and_no_other(path):
+    path.write_text(FORMAT_1.replace("\n# About rounding", "\n# A note.\n\n# About rounding"))
+    same_release = TargetRecord("torch", "2.13.0+cpu", "eager", "cpu")
+    update(write_report(path.parent, fixed=fixed_witness(same_release)), str(path))
+    rest = FORMAT_1[FORMAT_1.index("# About rounding") :]
+    assert path.read_text() == f"# Our known failures.\nformat = 1\n\n# A note.\n\n{rest}"
+
+
+@pytest.mark.parametrize(
+    ("devices", "field", "value"),
+    [('["cpu"]', "versions", ">=2.13.0,<2.14.0"), ('["cpu", "gpu"]', "devices", ["gpu"])],
+)
+def test_a_fix_in_a_later_release_or_on_one_device_only_narrows(path, devices, field, value):
+    path.write_text(FORMAT_1.replace('["cpu"]', devices))
     update(write_report(path.parent, fixed=fixed_witness()), str(path))
-    assert [entry["reason"] for entry in tomllib.loads(path.read_text())["known"]] == [
-        "Flushes subnormals"
-    ]
-    assert "# About rounding.\n[[known]]" in path.read_text()
+    entry, _ = tomllib.loads(path.read_text())["known"]
+    assert (entry[field], entry["modes"]) == (value, ["eager", "aot"])
+
+
+@pytest.mark.parametrize("text", ["format = 1", "format = 1\nknown = []\ncoverage = []\n", None])
+def test_an_update_starts_from_nothing(path, text):
+    path.unlink() if text is None else path.write_text(text)
+    update(write_report(path.parent, [[3, 1]]), str(path))
+    assert "format = 1\n\n[[known]]\n" in path.read_text()
+    assert "]\n\n[[coverage]]\n" in path.read_text()
+    assert len(baseline.load(str(path)).entries) == 1
 
 
 def test_an_entry_that_is_fixed_in_part_gets_a_new_witness(path):

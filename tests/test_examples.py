@@ -121,6 +121,7 @@ KERNEL = "from opconform import kernel\n@kernel({})\ndef mine({}): pass"
         (KERNEL.format("'tril', 'jax', dtypes=['f32']", "x"), "did you mean 'float32'?"),
         (KERNEL.format("'tril', 'jax'", "x, diagonal"), "cannot be called as tril(x, k=...)"),
         (KERNEL.format("'tril', 'jax', api='jax.numpy.tril'", "x"), "already has an api"),
+        ("\n".join(KERNEL.format(f"'{op}', 'jax'", "x") for op in ("tril", "triu")), "two kernels"),
         (KERNEL.format("'tril', 'jax', api='a\")'", "x"), "cannot be named"),
         ("from opconform import backend\n@backend('b')\nclass B: version = 1", "lacks from_numpy"),
         (OP.format(name="tril", kind="Moves()", result="x"), "already an op named tril"),
@@ -139,6 +140,58 @@ def test_a_mistake_in_a_plugin_is_named(opconform, tmp_path, source, cause):
     (line,) = run.stderr.splitlines()
     assert "mine.py" in line
     assert cause in line
+
+
+NUMPY = """
+import numpy as np
+from opconform import backend, kernel
+@backend("numpy")
+class NumPy:
+    version = "1"
+    unsupported = "no kernel"
+    from_numpy = to_numpy = staticmethod(np.asarray)
+@kernel("triu", "numpy", dtypes=["float32", "int8"], validates=False, when=lambda x, k: {when})
+def triu(x):
+    if x.dtype == "int8" and {refuses}:
+        raise TypeError("no kernel")
+    return {result}
+"""
+LEAKS_NAN = "np.where(np.isnan(x), x, np.triu(x))"
+
+
+@pytest.fixture
+def check_numpy(opconform, tmp_path):
+    (tmp_path / "pyproject.toml").write_text(
+        '[tool.opconform]\nplugins = "mine.py"\ntarget = "numpy"\nproperty = "values"'
+    )
+
+    def run(options="--seed 0", when="len(x) == 2", refuses=False, result=LEAKS_NAN):
+        (tmp_path / "mine.py").write_text(NUMPY.format(when=when, refuses=refuses, result=result))
+        return opconform("check", options, folder=tmp_path)
+
+    return run
+
+
+def test_a_known_leak_of_nan_excuses_no_plain_error_and_no_lost_type(opconform, check_numpy):
+    run = check_numpy()
+    opconform("baseline update opconform-out/report.json --baseline known.toml", folder=run.folder)
+    assert "values:nonfinite" in (run.folder / "known.toml").read_text()
+    assert check_numpy("--baseline known.toml --seed 1").status == 0
+    run = check_numpy("--baseline known.toml", refuses="x.size", result="np.full_like(x, 42)")
+    assert (run.status, run.report["findings"][0]["status"]) == (1, "new")
+    assert [lost["what"] for lost in run.report["lost"]] == [["int8"]]
+
+    run = check_numpy("--baseline known.toml", when="len(x) == 3", result="np.triu(x)")
+    assert (run.status, len(run.report["fixed"])) == (0, 1)
+
+
+def test_a_kernel_that_no_call_reaches_is_not_green(check_numpy):
+    run = check_numpy(when="False")
+    assert (run.status, run.report["complete"]) == (3, False)
+    (run.folder / "test_it.py").write_text(
+        (ROOT / "examples/kernel/test_conformance.py").read_text()
+    )
+    assert run_pytest(run.folder)[0] == {"values": "failure"}
 
 
 def test_the_workflow_runs_a_real_command():

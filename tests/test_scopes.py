@@ -55,10 +55,12 @@ def test_one_failure_excuses_only_its_own_kind_of_case():
 
 def test_where_the_values_decide_only_telling_traits_count():
     prone = [case for case in EVERYTHING if {"float32", "nonempty"} <= case]
-    by_luck = [case for case in prone if {"tall", "batched"} <= case]
+    by_luck = [case for case in prone if {"k=zero", "batched"} <= case]
     assert scope_of(by_luck.__contains__, chancy_scope) == (["float32"], "nonempty")
-    often = [case for case in EVERYTHING if {"tall", "nonempty"} <= case][::2]
-    assert "tall" in scope_of(often.__contains__, chancy_scope)[1].split()
+    only_tall = [case for case in by_luck if "tall" in case]
+    assert scope_of(only_tall.__contains__, chancy_scope) == (["float32"], "tall nonempty")
+    often = [case for case in EVERYTHING if {"k=huge", "nonempty"} <= case]
+    assert "k=huge" in scope_of(often.__contains__, chancy_scope)[1].split()
 
 
 def test_the_words_of_a_case_are_those_of_format_1():

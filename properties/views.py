@@ -20,14 +20,16 @@ def make_view(sizes: tuple[int, ...], arrangement: str, chance: random.Random) -
         order[-2:] = order[-2:][::-1]
     elif arrangement == "permuted":
         chance.shuffle(order)
+    # The stride of an axis of one element is never used, so the longer axes are preferred.
+    strided = [axis for axis in order if sizes[axis] > 1] or order
     if sizes and arrangement in ("stepped", "sliced", "permuted"):
-        axis = chance.choice([order[-1], *order])
+        axis = chance.choice([order[-1], *strided])
         steps[axis] = 2 if arrangement == "stepped" else 1
         spans[axis] = (
             spans[axis] * steps[axis] + chance.choice((0, 1, 2)) + (arrangement == "sliced")
         )
     if sizes and arrangement == "broadcast":
-        axis = chance.choice(order)
+        axis = chance.choice(strided)
         steps[axis], spans[axis] = 0, 1
     strides = {
         axis: steps[axis] * math.prod(spans[later] for later in order[place + 1 :])

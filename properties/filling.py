@@ -123,6 +123,8 @@ def _throughout(special: Callable[[dtypes.FloatFormat], Sequence[float]]) -> Val
 negative_zeros = _throughout(lambda form: (-0.0,))
 subnormals = _throughout(lambda form: (form.smallest_subnormal, -form.smallest_normal / 2))
 never_finite = _throughout(lambda form: (math.inf, math.nan, -math.inf))
+# Any sum of products of these is infinite, unless a kernel multiplies one by the zeros of a pad.
+infinities = _throughout(lambda form: (math.inf,))
 
 
 def _is_signed(dtype: str) -> bool:

@@ -25,9 +25,9 @@ def _classes(op: Op, dtype: str) -> tuple[list[ValueClass], list[ValueClass]]:
         return [filling.negative_zeros, filling.subnormals, filling.never_finite], drawn
     if isinstance(op.kind, Solves):
         return [], drawn
-    if accumulator(dtype) != dtype:
-        return [filling.ones, filling.spiked, filling.tiny], drawn
-    return [filling.tiny], drawn
+    once: list[ValueClass] = [filling.ones, filling.spiked] if accumulator(dtype) != dtype else []
+    once.append(filling.tiny)
+    return [*once, filling.infinities] if dtype in dtypes.FLOATS else once, drawn
 
 
 def value_sets(
@@ -39,7 +39,7 @@ def value_sets(
     once, drawn = _classes(op, call.inputs[-1].dtype)
     classes = [*_PLAIN, *once, *drawn * draws]
     if finite:
-        classes = [fill for fill in classes if fill is not filling.not_finite]
+        classes = [fill for fill in classes if fill not in (filling.not_finite, filling.infinities)]
     stacks = filling.fill_inputs(rng, op, call, classes)
     crafted = list(probes(rng, op, call))
     if not crafted:

@@ -189,6 +189,15 @@ def test_a_special_value_is_moved_however_little_the_call_reads(value_class, ker
     assert all(failures("diagonal", call("float32", (1, 40)), kernel, of_class(value_class)))
 
 
+def test_infinities_expose_a_tail_that_is_padded_on_one_side():
+    def padded(a, b):
+        return np.pad(a, (0, 1), "edge") @ np.pad(b, (0, 1))
+
+    structure, fill = call("float32", (3,), (3,)), of_class(filling.infinities)
+    assert all(failures("matmul", structure, padded, fill))
+    assert not any(failures("matmul", structure, np.matmul, fill))
+
+
 def test_poison_exposes_a_mask_that_is_multiplied_in():
     poisoned, structure = of_probe(probes.poisoned), call("float32", (65, 65))
     found = failures("trace", structure, lambda x: (x * np.eye(65)).sum(), poisoned)

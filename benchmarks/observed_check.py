@@ -1,9 +1,9 @@
 """Runs the real command line, and scores default tolerances on each comparison that it makes.
 
-Usage: observed_check.py SCORES TOLERANCES KEY ARGUMENT...
+Usage: observed_check.py SCORES TOLERANCES KEYS ARGUMENT...
 
-SCORES is the file to write, and TOLERANCES what tolerances.py prints. Unless KEY is empty, only the
-units of its op and property are run, with the budgets that they have in the whole plan.
+SCORES is the file to write, and TOLERANCES what tolerances.py prints. KEYS is a list with spaces
+between. Unless it is empty, only their units are run, with the budgets of the whole plan.
 """
 
 import json
@@ -61,13 +61,17 @@ class Scorer:
         return failure
 
 
-def main(scores: str, tolerances: str, key: str, *arguments: str) -> None:
+def main(scores: str, tolerances: str, keys: str, *arguments: str) -> None:
     scorer, plan = Scorer(json.loads(tolerances)), Profile.plan
 
     def planted_units(*arguments: Any, **options: Any) -> list[Unit]:
-        units = plan(*arguments, **options)
-        prefixes = (f"{u.subject.op.name}/{u.subject.binding.api}/{u.prop.name}/" for u in units)
-        return [u for u, p in zip(units, prefixes, strict=True) if not key or key.startswith(p)]
+        wanted = [key.split("/")[:3] for key in keys.split()]
+        return [
+            unit
+            for unit in plan(*arguments, **options)
+            if not wanted
+            or [unit.subject.op.name, unit.subject.binding.api, unit.prop.name] in wanted
+        ]
 
     sys.argv[1:] = arguments
     with (

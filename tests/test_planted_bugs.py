@@ -8,7 +8,10 @@ import re
 import runpy
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
+
+from conftest import Run
 
 from opconform.adapters.targets import BACKENDS
 from opconform.properties.registry import PROPERTIES
@@ -19,16 +22,36 @@ PLANTING = runpy.run_path(str(BENCHMARKS / "planting.py"))
 BUGS, REWRITES, preload = PLANTING["BUGS"], PLANTING["REWRITES"], PLANTING["preload"]
 
 
-def check(opconform, target, *plants):
-    """One run for all the plants, since each run imports its framework anew."""
+# Importing a framework is most of a repro's time, so one process runs them all. A plant cannot be
+# taken back, so they run first with the plant file emptied.
+RUN_REPROS = """
+import pathlib, runpy, sys
+plant = pathlib.Path("plant.py")
+for source in "", plant.read_text():
+    plant.write_text(source)
+    for script in sys.argv[1:]:
+        try:
+            runpy.run_path(script, run_name="__main__")
+            status = 0
+        except SystemExit as end:
+            status = int(bool(end.code))
+        except Exception:
+            status = 1
+        print(f"<status {status}>")
+"""
+
+
+def selection(target, plants):
     options = {f"--api {plant.api}" for plant in plants}
     options |= {f"--property {plant.key.split('/')[2]}" for plant in plants if plant.key}
-    command = f"check --baseline none --jobs 1 --target {target}"
-    return opconform(command, *sorted(options), preload=preload(plants))
+    return " ".join([f"check --baseline none --jobs 1 --target {target}", *sorted(options)])
 
 
-def check_bugs(opconform, target, *names):
-    run = check(opconform, target, *(BUGS[name] for name in names))
+def check(opconform, target, *plants):
+    return opconform(selection(target, plants), preload=preload(plants))
+
+
+def assert_caught(run, *names):
     assert run.status == 1, run.stderr
     assert "\x1b" not in run.stdout
     for key in (BUGS[name].key for name in names):
@@ -36,19 +59,23 @@ def check_bugs(opconform, target, *names):
         assert (finding["status"], finding["flaky"]) == ("new", False)
         assert key in run.stdout
         assert not re.search(r"(import|from) opconform", run.path(key, "repro").read_text())
+
+
+def check_bugs(opconform, target, *names):
+    run = check(opconform, target, *(BUGS[name] for name in names))
+    assert_caught(run, *names)
     return run
 
 
 def assert_repros_follow_the_plant(run, *names):
-    for name in names:
-        broken = run.repro(BUGS[name].key)
-        assert broken.returncode == 1, broken.stderr
-        assert "expected:" in broken.stdout
-        assert "observed:" in broken.stdout
-    (run.folder / "plant.py").write_text("")
-    for name in names:
-        mended = run.repro(BUGS[name].key)
-        assert mended.returncode == 0, mended.stdout + mended.stderr
+    scripts = [run.path(BUGS[name].key, "repro") for name in names]
+    command = [sys.executable, "-c", RUN_REPROS, *scripts]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=run.folder)
+    ends = re.findall(r"(?s)(.*?)<status (\d)>", done.stdout)
+    assert [int(status) for _, status in ends] == [0] * len(names) + [1] * len(names), done
+    for output, _ in ends[len(names) :]:
+        assert "expected:" in output
+        assert "observed:" in output
 
 
 def assert_smallest(run, name, shapes):
@@ -66,16 +93,30 @@ def test_a_dropped_tail_is_shrunk_and_replayed(opconform):
     assert opconform("replay", run.path(key, "case")).status == 0
 
 
-def test_bugs_that_leave_the_values_right_are_caught(opconform):
+def test_a_bug_of_each_property_is_caught_as_the_benchmark_runs_it(tmp_path):
     names = [
+        "double_in_single",
         "gradient_wraps_on_a_tall_matrix",
         "source_is_broadcast",
         "meta_result_is_longer",
-        "padding_between_rows_cleared",
+        "input_overwritten",
     ]
-    run = check_bugs(opconform, "torch:eager", *names)
+    bugs = [BUGS[name] for name in names]
+    (tmp_path / "plant.py").write_text(preload(bugs))
+    tolerances = {"strict": dict.fromkeys(INEXACT, (0, 0)), "lax": dict.fromkeys(INEXACT, (9, 9))}
+    command = [sys.executable, BENCHMARKS / "observed_check.py", "scores.json"]
+    command += [json.dumps(tolerances), " ".join(bug.key for bug in bugs)]
+    command += [*selection("torch:eager", bugs).split(), "--preload", "plant.py"]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    run = Run(done.returncode, done.stdout, done.stderr, tmp_path)
+
+    assert_caught(run, *names)
+    assert sorted(result["property"] for result in run.report["results"]) == sorted(PROPERTIES)
     assert_smallest(run, "gradient_wraps_on_a_tall_matrix", [[3, 1]])
     assert_repros_follow_the_plant(run, *names)
+    counts = Counter(json.loads((tmp_path / "scores.json").read_text()))
+    assert counts["sets"] > counts["strict wrong"] > counts["lax wrong"]
+    assert counts["strict right"] > counts["lax right"]
 
 
 def test_a_refusal_with_markup_and_escapes_is_shown_safely(opconform):
@@ -116,19 +157,3 @@ def test_the_plants_name_real_apis_and_span_every_property_and_framework():
     assert {bug.target.split(":")[0] for bug in BUGS.values()} == set(BACKENDS)
     assert len(BUGS) >= 40
     assert len(REWRITES) >= 10
-
-
-def test_the_benchmark_scores_tolerances_on_the_cases_of_a_real_run(tmp_path):
-    bug = BUGS["double_in_single"]
-    (tmp_path / "plant.py").write_text(preload([bug]))
-    tolerances = {"strict": dict.fromkeys(INEXACT, (0, 0)), "lax": dict.fromkeys(INEXACT, (9, 9))}
-    observer = [BENCHMARKS / "observed_check.py", "scores.json", json.dumps(tolerances), bug.key]
-    command = f"check --target {bug.target} --api {bug.api} --preload plant.py --jobs 1"
-    done = subprocess.run([sys.executable, *observer, *command.split()], cwd=tmp_path)
-    assert done.returncode == 1
-    report = json.loads((tmp_path / "opconform-out" / "report.json").read_text())
-    assert [result["property"] for result in report["results"]] == ["values"]
-    assert bug.key in [finding["key"] for finding in report["findings"]]
-    counts = json.loads((tmp_path / "scores.json").read_text())
-    assert counts["sets"] > counts["strict wrong"] > counts.get("lax wrong", 0)
-    assert counts["strict right"] > counts.get("lax right", 0)

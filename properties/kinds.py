@@ -6,6 +6,7 @@ import numpy as np
 
 from ..reference.op import Moves, Op, Sums
 from ..reference.sampling import SMALL_SIZES, Draw
+from .reads import reads
 
 _SAMPLES = 30
 
@@ -22,6 +23,8 @@ def require_honest_kind(op: Op) -> None:
                 f"{op.name} gives shape {result.shape[1:]} and its shape rule {sizes}, {where}"
             )
         at_origin = op.apply([0 * x for x in point], call.attrs, 1)
+        counts = op.apply([np.rint(8 * x) for x in point], call.attrs, 1)
+        unweighted = not at_origin.any() and (counts == np.rint(counts)).all()
         for index, x in enumerate(point):
             # A sparse input shows a negative coefficient that the other terms would outweigh.
             sparse, signed = x * (rng.random(x.shape) < 0.3), rng.uniform(-2, 2, x.shape)
@@ -29,7 +32,7 @@ def require_honest_kind(op: Op) -> None:
             stacks[index] = np.concatenate([0 * x, sparse, signed, sparse + signed])
             zero, at_sparse, at_signed, at_both = op.apply(stacks, call.attrs, 4)
             affine = np.allclose(at_both + zero, at_sparse + at_signed, equal_nan=True)
-            summed = affine and (at_sparse >= zero).all() and not at_origin.any()
+            summed = affine and (at_sparse >= zero).all() and unweighted
             if isinstance(op.kind, Sums) and not summed:
                 raise ValueError(
                     f"{op.name} is not Sums(): {where}, it does more than add up products, "
@@ -38,3 +41,5 @@ def require_honest_kind(op: Op) -> None:
             copied = (at_signed == zero) | np.isin(at_signed, signed) | np.isnan(zero)
             if isinstance(op.kind, Moves) and not (affine and copied.all()):
                 raise ValueError(f"{op.name} is not Moves(): {where}, it does more than copy")
+        # This runs it on arrays of objects, which is better found to fail now than in mid-run.
+        _ = reads(op, call).unread

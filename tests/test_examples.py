@@ -127,6 +127,7 @@ KERNEL = "from opconform import kernel\n@kernel({})\ndef mine({}): pass"
         (OP.format(name="tril", kind="Moves()", result="x"), "already an op named tril"),
         (OP.format(name="square", kind="Sums()", result="x * x"), "is not Sums()"),
         (OP.format(name="negate", kind="Sums()", result="-x"), "is not Sums()"),
+        (OP.format(name="halve", kind="Sums()", result="x / 2"), "is not Sums()"),
         (OP.format(name="double", kind="Moves()", result="2 * x"), "is not Moves()"),
         (OP.format(name="turn", kind="Moves()", result="x.T"), "its shape rule"),
     ],

@@ -19,6 +19,8 @@ _WINDOW = 12
 _CAREFUL_CHOICES = 60
 # After this many tries in a row outside its domain, a form has nothing more to offer.
 _FRUITLESS_TRIES = 40
+# In estimated milliseconds. Only a narrow selection or the deep profile gives a unit this much.
+_BUDGET_FOR_A_SWEEP = 3000
 
 
 @dataclass(frozen=True)
@@ -90,8 +92,10 @@ def candidates(
         )
 
     streams = {"valid": valid(), "invalid": _invalid(subject, prop, valid(), budget)}
-    seen = set()
-    for candidate in _in_turn(streams[kind] for kind in prop.calls):
+    chosen, seen = [streams[kind] for kind in prop.calls], set()
+    if prop.sweeps_types and budget >= _BUDGET_FOR_A_SWEEP:
+        chosen.append(_sweep(subject, prop, pool))
+    for candidate in _in_turn(chosen):
         if candidate.structure.identity not in seen:
             seen.add(candidate.structure.identity)
             yield candidate
@@ -134,6 +138,26 @@ def _valid(
             yield Candidate(origin, structure, traits)
         elif (refused := refused + 1) == _FRUITLESS_TRIES:
             return
+
+
+def _sweep(subject: Subject, prop: Property, pool: Sequence[Entry]) -> Iterator[Candidate]:
+    """Each type on a call that fills a tile, and on a small one with nothing degenerate.
+
+    Kernels differ by type and by size, and a dear mode has too few calls to pair them by chance.
+    """
+    whole = [e for e in pool if e.traits.isdisjoint(("empty", "has-one", "terms>=0", "terms>=1"))]
+    tiled = [
+        e for e in whole if "tiled" in e.traits and e.traits.isdisjoint(("terms>=2", "terms>=8"))
+    ]
+    small = [e for e in whole if "longest<2^3" in e.traits]
+    form = prop.forms(subject)[0]
+    for entries in sorted(tiled, key=lambda entry: entry.elements), small:
+        for turn, dtype in enumerate(dict.fromkeys(prop.element_types)):
+            offers = _offers(subject, prop, form, entries[turn:] + entries[:turn], [dtype])
+            for origin, traits in itertools.islice(offers, _FRUITLESS_TRIES):
+                if structure := build(subject, prop, origin):
+                    yield Candidate(origin, structure, traits)
+                    break
 
 
 def _covering(

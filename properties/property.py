@@ -27,6 +27,8 @@ class Property(ABC):
     calls: ClassVar[Sequence[Literal["valid", "invalid"]]] = ("valid",)
     # The fields of a staging that it may set.
     stagings: ClassVar[Sequence[str]] = ("mapped",)
+    # Whether a large budget goes first to one large and one small call in each element type.
+    sweeps_types: ClassVar[bool] = False
     most_elements: ClassVar[float] = float("inf")
 
     def room(self, subject: Subject, budget: float) -> float:

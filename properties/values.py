@@ -15,6 +15,7 @@ from .verdicts import Failure, Verdict
 
 class Values(Property):
     name = "values"
+    sweeps_types = True
 
     def cost(self, subject: Subject, structure: Structure) -> float:
         return subject.costs.cost + 4 + structure.elements / 200

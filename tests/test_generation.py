@@ -63,6 +63,14 @@ def test_the_first_structures_cover_every_type_and_form():
     assert {s.form for s in structures} == set(binding.forms)
 
 
+def test_a_narrow_selection_pairs_each_type_with_a_long_sum_even_where_calls_are_dear():
+    (binding,) = [b for b in BACKENDS["jax"].bindings if b.api == "jax.numpy.matmul"]
+    subject = Subject(binding, Target("jax", "jit"))
+    offered = candidates(subject, PROPERTIES["values"], pool(subject.op, QUICK.pool_size), 5000)
+    inputs = [next(offered).structure.call.inputs[0] for _ in range(30)]
+    assert {x.dtype for x in inputs if x.sizes[-1] >= 32} == set(dtypes.ALL)
+
+
 def test_invalid_calls_include_the_sly_ones():
     op = OPS["matrix_set_diag"]
     edits = invalid_neighbours(op, op.complete(call("float32", (2, 3, 4), (2, 3))))

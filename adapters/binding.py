@@ -28,6 +28,8 @@ class Site:
     # None when the call is invalid, and `broken` then names the constraint.
     result_shape: tuple[int, ...] | None = None
     broken: str | None = None
+    # For a derivative, the result's element type in this form.
+    result_dtype: str | None = None
     recipe: str | None = None
     staging: Staging = field(default_factory=Staging)
     # For an oracle of layouts: each input's axes from major to minor, or its room for entries.

@@ -102,6 +102,8 @@ class Subject:
 
     def program(self, structure: Structure) -> Program:
         site = self.site(structure.call, structure.staging)
+        if structure.staging.wrt:
+            site = replace(site, result_dtype=self.result_dtype(structure))
         return self.target.backend.program(self.binding, structure.form, site)
 
     def spelled(self, structure: Structure) -> str:

@@ -68,6 +68,14 @@ def test_each_mode_passes_each_property_on_a_matrix_product(target):
             assert passes(bench, PROPERTIES["gradients"], structure), structure.staging
 
 
+def test_a_traced_gradient_takes_a_cotangent_of_the_forms_own_result_type():
+    (binding,) = [b for b in BACKENDS["tensorflow"].bindings if b.api.endswith("SparseMatMul")]
+    subject = Subject(binding, Target("tensorflow", "graph"))
+    product = Structure(call("bfloat16", (2, 3), (3, 2)), binding.forms[0])
+    program = subject.program(product.staged(wrt=(0, 1), told=((None, 3), (3, 2))))
+    assert "tf.TensorSpec([None, None], tf.float32)]" in program.body
+
+
 @pytest.mark.parametrize(
     "target", [t for t in TARGETS if t.mode in ("eager", "jit", "vmap")], ids=str
 )

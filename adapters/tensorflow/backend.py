@@ -54,8 +54,7 @@ def _run(function: str, site: Site) -> str:
     if site.staging.wrt:
         # Only a first reverse derivative is traced with unknown sizes, and this is its cotangent.
         unknown = [None] * len(site.result_shape or ())
-        dtype = site.attrs.get("preferred_element_type") or site.element_type
-        specs.append(f"tf.TensorSpec({unknown}, tf.{dtype})")
+        specs.append(f"tf.TensorSpec({unknown}, tf.{site.result_dtype})")
     return f"specs = [{', '.join(specs)}]\nrun = tf.function({function}, specs, {options})"
 
 

@@ -10,7 +10,7 @@ check: $(VENV)/.opconform
 
 test: $(VENV)/.tox
 	rm -rf build  # setuptools would ship its stale files
-	$(VENV)/bin/tox run $(ARGS)
+	$(VENV)/bin/tox run-parallel --parallel-live $(ARGS)
 
 clean:
 	rm -rf $(VENV) .tox build dist *.egg-info opconform-out

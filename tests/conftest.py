@@ -7,6 +7,12 @@ from pathlib import Path
 import pytest
 
 OPCONFORM = str(Path(sys.executable).with_name("opconform"))
+BRIEF = """
+from dataclasses import replace
+from opconform.runner import cli, profiles
+profiles.PROFILES["quick"] = replace(profiles.PROFILES["quick"], seconds_per_api=1)
+cli.main()
+"""
 
 
 @dataclass
@@ -43,9 +49,8 @@ def command():
     return OPCONFORM
 
 
-@pytest.fixture(scope="session")
-def opconform(tmp_path_factory):
-    """Runs the installed command, by default in a new folder. Only text is split at spaces."""
+def _runner(command, tmp_path_factory):
+    """Runs a command, by default in a new folder. Only text is split at spaces."""
 
     def run(*arguments, preload=None, env=None, folder=None):
         folder = folder or tmp_path_factory.mktemp("run é")
@@ -54,8 +59,20 @@ def opconform(tmp_path_factory):
             (folder / "plant.py").write_text(preload)
             words += ["--preload", "plant.py"]
         done = subprocess.run(
-            [OPCONFORM, *words], capture_output=True, text=True, cwd=folder, env=env
+            [*command, *words], capture_output=True, text=True, cwd=folder, env=env
         )
         return Run(done.returncode, done.stdout, done.stderr, folder)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def opconform(tmp_path_factory):
+    """The installed command."""
+    return _runner([OPCONFORM], tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def brief(tmp_path_factory):
+    """The same with a fifth of the budget for each api, for tests that are not about depth."""
+    return _runner([sys.executable, "-c", BRIEF], tmp_path_factory)

@@ -67,9 +67,9 @@ def test_a_preload_that_kills_its_worker_is_named(opconform):
     assert "SIGABRT" in run.stderr
 
 
-def test_a_preload_saved_on_windows_works(opconform):
+def test_a_preload_saved_on_windows_works(brief):
     preload = "\ufeffimport jax.numpy as jnp\r\njnp.identity = lambda n, t: jnp.ones((n, n), t)\r\n"
-    run = opconform(
+    run = brief(
         "check --target jax:jit --api jax.numpy.identity --property values", preload=preload
     )
     assert run.keys == {"eye/jax.numpy.identity/values/wrong-values"}

@@ -90,8 +90,8 @@ def test_a_new_op_gets_the_properties(opconform, example):
     assert opconform("replay", case, folder=folder).status == 1
 
 
-def test_autograd_as_a_backend_shows_its_gradient_of_diag(opconform, example):
-    run = opconform("check --property gradients", folder=example("backend"))
+def test_autograd_as_a_backend_shows_its_gradient_of_diag(brief, example):
+    run = brief("check --property gradients", folder=example("backend"))
     key = "diagonal/autograd.numpy.diag/gradients/wrong-shape/reverse"
     assert run.finding(key)["target"]["version"] == "1.9.1"
     repro = run.repro(key)
@@ -161,14 +161,14 @@ LEAKS_NAN = "np.where(np.isnan(x), x, np.triu(x))"
 
 
 @pytest.fixture
-def check_numpy(opconform, tmp_path):
+def check_numpy(brief, tmp_path):
     (tmp_path / "pyproject.toml").write_text(
         '[tool.opconform]\nplugins = "mine.py"\ntarget = "numpy"\nproperty = "values"'
     )
 
     def run(options="--seed 0", when="len(x) == 2", refuses=False, result=LEAKS_NAN):
         (tmp_path / "mine.py").write_text(NUMPY.format(when=when, refuses=refuses, result=result))
-        return opconform("check", options, folder=tmp_path)
+        return brief("check", options, folder=tmp_path)
 
     return run
 

@@ -25,28 +25,28 @@ def plant(broken, refused=None):
 
 
 @pytest.fixture(scope="module")
-def recorded(opconform):
-    run = opconform(CHECK, preload=plant("rows > cols"))
+def recorded(brief):
+    run = brief(CHECK, preload=plant("rows > cols"))
     assert run.status == 1
     update = "baseline update opconform-out/report.json --baseline known.toml"
-    assert opconform(update, folder=run.folder).status == 0
+    assert brief(update, folder=run.folder).status == 0
     return run.folder / "known.toml"
 
 
-def test_a_baseline_lives_through_new_seeds_new_bugs_and_a_fix(opconform, recorded, tmp_path):
+def test_a_baseline_lives_through_new_seeds_new_bugs_and_a_fix(brief, recorded, tmp_path):
     baseline = shutil.copy(recorded, tmp_path / "known é.toml")
     (entry,) = tomllib.loads(baseline.read_text())["known"]
     assert (entry["key"], entry["modes"]) == (KEY, ["eager"])
     assert {"tall", "k=zero"} <= set(entry["traits"].split())
 
-    run = opconform(CHECK, "--seed 5 --strict --baseline", baseline, preload=plant("rows > cols"))
+    run = brief(CHECK, "--seed 5 --strict --baseline", baseline, preload=plant("rows > cols"))
     assert run.status == 0, run.stdout
     assert (run.finding(KEY)["status"], run.finding(KEY)["runs"]) == ("known", 0)
     assert run.report["results"][0]["known"] > 5
     assert run.repro(KEY).returncode == 1
 
     worse = plant("rows != cols", refused="torch.float16")
-    run = opconform(CHECK, "--baseline", baseline, preload=worse)
+    run = brief(CHECK, "--baseline", baseline, preload=worse)
     assert run.status == 1
     new, known = run.report["findings"]
     assert [(f["key"], f["status"]) for f in (new, known)] == [(KEY, "new"), (KEY, "known")]
@@ -55,10 +55,10 @@ def test_a_baseline_lives_through_new_seeds_new_bugs_and_a_fix(opconform, record
     assert [lost["what"] for lost in run.report["lost"]] == [["float16"]]
     assert "no longer supports float16" in run.stdout
 
-    run = opconform(CHECK, "--strict --baseline", baseline)
+    run = brief(CHECK, "--strict --baseline", baseline)
     assert (run.status, run.report["findings"]) == (1, [])
     assert f"Fixed: {KEY}" in run.stdout
-    update = opconform(
+    update = brief(
         "baseline update opconform-out/report.json --baseline", baseline, folder=run.folder
     )
     assert "removed 1" in update.stdout

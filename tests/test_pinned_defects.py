@@ -2,24 +2,12 @@
 
 import pytest
 
+# These need a narrow selection. test_builtin_baseline.py has some that a whole run reaches.
 DEFECTS = [
-    ("tensorflow:eager", "tridiagonal_solve/tf.linalg.tridiagonal_solve/values/rejects-valid"),
-    (
-        "tensorflow:eager",
-        "tridiagonal_solve/tf.linalg.tridiagonal_solve/gradients/wrong-values/reverse",
-    ),
     ("tensorflow:eager", "matrix_diag/tf.raw_ops.MatrixDiagV2/gradients/wrong-values/reverse"),
-    (
-        "tensorflow:xla",
-        "matrix_band_part/tf.linalg.band_part/rejection/accepts-invalid/num-lower-fits",
-    ),
     ("tensorflow:graph", "matrix_diag/tf.linalg.diag/shapes/wrong-shape"),
     ("tensorflow:graph", "matrix_set_diag/tf.linalg.set_diag/shapes/rejects-valid"),
     ("torch:eager", "fill_diagonal/torch.Tensor.fill_diagonal_/memory/stray-write"),
-    (
-        "torch:eager",
-        "matrix_set_diag/torch.diagonal_scatter/shapes/accepts-invalid/diagonal-length-matches",
-    ),
 ]
 
 

@@ -119,8 +119,8 @@ def test_a_bug_of_each_property_is_caught_as_the_benchmark_runs_it(tmp_path):
     assert counts["strict right"] > counts["lax right"]
 
 
-def test_a_refusal_with_markup_and_escapes_is_shown_safely(opconform):
-    run = check_bugs(opconform, "tensorflow:eager", "square_matrices_only")
+def test_a_refusal_with_markup_and_escapes_is_shown_safely(brief):
+    run = check_bugs(brief, "tensorflow:eager", "square_matrices_only")
     assert "[bold]input[/nonsense]" in run.stdout
     assert_repros_follow_the_plant(run, "square_matrices_only")
 
@@ -138,8 +138,8 @@ def test_a_correct_rewrite_raises_no_alarm(opconform):
     assert {r["property"] for r in run.report["results"] if r["compared"] > 20} == set(PROPERTIES)
 
 
-def test_a_binding_that_refuses_everything_earns_no_rejections(opconform):
-    run = opconform(
+def test_a_binding_that_refuses_everything_earns_no_rejections(brief):
+    run = brief(
         "check --target torch:eager --api torch.mm --property rejection",
         preload="import torch\ntorch.mm = lambda a, b, **out: 1 / 0",
     )

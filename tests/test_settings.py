@@ -90,7 +90,7 @@ def test_a_mistake_names_the_file_the_place_and_the_cause(project, old, new, cau
     assert cause in refusal.value.message
 
 
-def test_two_targets_of_one_framework_are_told_apart_and_others_are_asked(opconform, tmp_path):
+def test_two_targets_of_one_framework_are_told_apart_and_others_are_asked(brief, tmp_path):
     (tmp_path / "pyproject.toml").write_text("""\
 [tool.opconform]
 target = ["patched", "jax:jit", "torch:eager"]
@@ -105,7 +105,7 @@ env = { FILL = "2" }
         "import os, jax.numpy as jnp\n"
         "jnp.identity = lambda n, t: jnp.full((n, n), int(os.environ['FILL']), t)\n"
     )
-    run = opconform("check", folder=tmp_path, env={**os.environ, "XLA_FLAGS": "", "TF_TOKEN": "x"})
+    run = brief("check", folder=tmp_path, env={**os.environ, "XLA_FLAGS": "", "TF_TOKEN": "x"})
     assert run.status == 1, run.stderr
     (finding,) = run.report["findings"]
     assert (finding["target"]["name"], finding["observed"]) == ("patched", "f32[1,1] [[2.0]]")

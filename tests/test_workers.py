@@ -29,12 +29,12 @@ torch.tril = planted
 """
 
 
-def test_a_crash_is_a_finding_about_one_case_and_the_run_goes_on(opconform):
+def test_a_crash_is_a_finding_about_one_case_and_the_run_goes_on(brief):
     preload = (
         on_tall_input("os.write(2, b'last words'); os.kill(os.getpid(), 11)")
         + "torch.triu = tril\n"
     )
-    run = opconform(f"{TRIL} --api torch.triu --jobs 1", preload=preload)
+    run = brief(f"{TRIL} --api torch.triu --jobs 1", preload=preload)
     assert run.status == 1
     assert run.report["complete"]
     assert run.keys == {KEY + "crash", "triu/torch.triu/values/wrong-values"}
@@ -45,39 +45,35 @@ def test_a_crash_is_a_finding_about_one_case_and_the_run_goes_on(opconform):
     assert run.repro(KEY + "crash").returncode == -signal.SIGSEGV
 
 
-def test_a_crash_in_only_some_workers_is_marked_flaky(opconform):
+def test_a_crash_in_only_some_workers_is_marked_flaky(brief):
     preload = on_tall_input("deadly and os.abort()")
     preload += (
         'with open("starts", "a") as log:\n    deadly = log.tell() % 2 == 0\n    log.write(".")\n'
     )
-    run = opconform(TRIL, preload=preload)
+    run = brief(TRIL, preload=preload)
     crash = run.finding(KEY + "crash")
     assert crash["flaky"]
     assert crash["failed_runs"] in (2, 3)
     assert f"{crash['failed_runs']} of 5 runs" in " ".join(run.stdout.split())
 
 
-def test_a_hang_is_a_finding(opconform):
-    run = opconform(f"{TRIL} --timeout 1", preload=on_tall_input("time.sleep(600)"))
+def test_a_hang_is_a_finding(brief):
+    run = brief(f"{TRIL} --timeout 1", preload=on_tall_input("time.sleep(600)"))
     assert run.keys == {KEY + "timeout"}
     assert run.report["results"][0]["structures"] > 50
     repro = run.repro(KEY + "timeout")
     assert (repro.returncode, "Timeout" in repro.stderr) == (1, True)
 
 
-def test_a_crash_of_the_plain_call_is_reported_whichever_property_meets_it(opconform):
+def test_a_crash_of_the_plain_call_is_reported_whichever_property_meets_it(brief):
     preload = "import os, torch\ntorch.tril = lambda x, k, **out: os.abort()"
-    run = opconform(
-        "check --target torch:eager --api torch.tril --property memory", preload=preload
-    )
+    run = brief("check --target torch:eager --api torch.tril --property memory", preload=preload)
     assert (run.status, run.keys) == (1, {KEY + "crash"})
     assert "left out" in run.stdout
 
 
-def test_a_kernel_that_prints_does_not_disturb_the_wire(opconform):
-    run = opconform(
-        TRIL, preload=on_tall_input("os.write(1, b'\\xff' * 5000); os.write(2, b'noise')")
-    )
+def test_a_kernel_that_prints_does_not_disturb_the_wire(brief):
+    run = brief(TRIL, preload=on_tall_input("os.write(1, b'\\xff' * 5000); os.write(2, b'noise')"))
     assert run.status == 0
     assert "noise" not in run.stdout + run.stderr
 
@@ -144,9 +140,9 @@ tf.experimental.numpy.tril = strays
     ],
     ids=["jax", "tensorflow"],
 )
-def test_a_result_must_come_from_the_requested_device(opconform, framework, preload):
+def test_a_result_must_come_from_the_requested_device(brief, framework, preload):
     selection = f"--target {framework}:eager@cpu:1 --op tril --op triu --property values"
-    run = opconform(f"check {selection}", preload=preload)
+    run = brief(f"check {selection}", preload=preload)
     strays = [f for f in run.report["findings"] if f["symptom"] == "wrong-device"]
     assert [(f["op"], f["target"]["device"]) for f in strays] == [("tril", "cpu:1")]
     assert run.repro(strays[0]["key"]).returncode == 1
@@ -174,38 +170,36 @@ def jax_only(tmp_path):
     return tmp_path / "other env/bin/python"
 
 
-def test_workers_run_in_another_environment_with_one_framework(opconform, jax_only):
+def test_workers_run_in_another_environment_with_one_framework(brief, jax_only):
     assert subprocess.run([jax_only, "-c", "import opconform"], capture_output=True).returncode == 1
-    run = opconform("check --op fill_diagonal --property values --python", jax_only)
+    run = brief("check --op fill_diagonal --property values --python", jax_only)
     assert run.status == 0, run.stderr
     assert {result["target"]["framework"] for result in run.report["results"]} == {"jax"}
 
-    missing = opconform("check --target torch --python", jax_only)
+    missing = brief("check --target torch --python", jax_only)
     assert missing.status == 3
     assert "pip install torch" in missing.stderr
-    assert "not installed" in opconform("doctor --python", jax_only).stdout
+    assert "not installed" in brief("doctor --python", jax_only).stdout
 
 
-def test_an_api_that_a_release_lacks_is_unsupported(opconform):
-    run = opconform(f"{TRIL} --api torch.triu", preload="import torch; del torch.triu")
+def test_an_api_that_a_release_lacks_is_unsupported(brief):
+    run = brief(f"{TRIL} --api torch.triu", preload="import torch; del torch.triu")
     counts = {r["api"]: (r["compared"] > 0, r["unsupported"] > 0) for r in run.report["results"]}
     assert run.status == 0
     assert counts["torch.triu"] == (False, True)
 
 
-def test_a_release_without_symbolic_shapes_is_unsupported_there(opconform):
+def test_a_release_without_symbolic_shapes_is_unsupported_there(brief):
     preload = "import sys, jax\nsys.modules['jax.export'] = None"
-    run = opconform(
-        "check --target jax:jit --api jax.numpy.tril --property shapes", preload=preload
-    )
+    run = brief("check --target jax:jit --api jax.numpy.tril --property shapes", preload=preload)
     assert run.status == 0
     assert run.report["results"][0]["unsupported"] > 0
 
 
-def test_the_same_seed_gives_the_same_report(opconform):
+def test_the_same_seed_gives_the_same_report(brief):
     def report(seed, hashing):
         selection = f"--target torch:eager --api torch.einsum --property values --seed {seed}"
-        run = opconform(f"check {selection}", env={**os.environ, "PYTHONHASHSEED": hashing})
+        run = brief(f"check {selection}", env={**os.environ, "PYTHONHASHSEED": hashing})
         return {**run.report, "seconds": 0}
 
     assert report(7, "1") == report(7, "2")

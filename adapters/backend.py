@@ -63,6 +63,10 @@ class Backend(ABC):
     # A template that makes a view of a flat buffer, where the framework has strides.
     view_source: ClassVar[str | None] = None
     bindings: Sequence[Binding]
+    # Why it has no api for an op.
+    gaps: ClassVar[Mapping[str, str]] = {}
+    # Source that defines each function that an op's projection or invariants may use.
+    vocabulary: ClassVar[Mapping[str, str]] = {}
     # The statement that binds each name a program may use. The first is always written.
     imports: ClassVar[Mapping[str, str]]
     # The few messages that say "no kernel or derivative at all for this type or op".
@@ -138,6 +142,15 @@ class Backend(ABC):
         if form.in_place and staging.wrt:
             # Autograd refuses to overwrite a leaf.
             statements.insert(0, f"{site.names[0]} = {site.names[0]}.clone()")
+        if site.projection:
+            statements.insert(0, site.projection)
+        if site.returns:
+            statements.append(f"{', '.join(site.result_names)} = {result}")
+            result = site.returns
+        added = site.projection + site.returns
+        helpers = "".join(
+            f"{x}\n\n\n" for name, x in self.vocabulary.items() if f"{name}(" in added
+        )
         lines = textwrap.indent("\n".join([*statements, f"return {result}"]), "    ")
         if form.oracle:
             runner = "run = call"
@@ -147,7 +160,7 @@ class Backend(ABC):
             runner = self._on_views(site)
         else:
             runner = self.differentiate(site) if staging.wrt else self.forward(site)
-        body = f"def call({site.inputs}):\n{lines}\n\n\n{runner}"
+        body = f"{helpers}def call({site.inputs}):\n{lines}\n\n\n{runner}"
         imports = [
             statement
             for index, (name, statement) in enumerate(self.imports.items())
@@ -176,10 +189,20 @@ class Backend(ABC):
         ]
         inner = self.forward(site).removeprefix("run = ")
         staged = "" if inner == "call" else f"compiled = {inner}\n\n\n"
-        called = f"{'compiled' if staged else 'call'}({site.inputs})"
+        called = (
+            f"{'*' * (len(site.result_names) > 1)}{'compiled' if staged else 'call'}({site.inputs})"
+        )
         return "\n".join(
             [f"{staged}def run({buffers}):", *views, f"    return {called}, {buffers}"]
         )
+
+
+def spelled_vocabulary(**expressions: str) -> dict[str, str]:
+    """Functions of `x`, or for `cast` of `x` and `like`."""
+    return {
+        name: f"def {name}(x{', like' * (name == 'cast')}):\n    return {expression}"
+        for name, expression in expressions.items()
+    }
 
 
 def array_source(elements: str, shape: tuple[int, ...], dtype: str) -> str:

@@ -30,6 +30,12 @@ class Site:
     broken: str | None = None
     # For a derivative, the result's element type in this form.
     result_dtype: str | None = None
+    # The op's results: their names and, for a valid call, their shapes and element types.
+    result_names: tuple[str, ...] = ("result",)
+    results: tuple[tuple[tuple[int, ...], str], ...] = ()
+    # A statement that comes before the call, and an expression in its results to give instead.
+    projection: str = ""
+    returns: str = ""
     recipe: str | None = None
     staging: Staging = field(default_factory=Staging)
     # For an oracle of layouts: each input's axes from major to minor, or its room for entries.
@@ -123,6 +129,10 @@ class Form:
     limits: tuple[Limit, ...] = ()
     # The api's convention for the result's type, from the op's.
     result_dtype: Callable[[str], str] | None = None
+    # Whether a result that is real by nature has the input's complex type.
+    stays_complex: bool = False
+    # Whether it documents an error, or a result that is not finite, for values that are invalid.
+    signals: bool = False
     in_place: bool = False
     # A sparse kernel skips zeros by design, so zero times NaN or infinity has no right answer.
     skips_zeros: bool = False

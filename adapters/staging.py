@@ -34,3 +34,5 @@ class Staging:
     inferring: bool = False
     # The kind of derivative, where `wrt` asks for one.
     derivative: Derivative = "reverse"
+    # The name of the invariant that is differentiated, or of the result that is inferred.
+    through: str = ""

@@ -6,8 +6,9 @@ from typing import get_args
 
 from opconform.reference import evaluation, shape_text, shapes
 from opconform.reference.dtypes import XLA_NAMES
+from opconform.reference.kinds import Solves
 from opconform.reference.layouts import BITCAST_CONSTRAINTS, reshape_is_bitcast
-from opconform.reference.op import ATTRIBUTE_NAMES, ATTRIBUTE_TYPE, INPUT_COUNT, OPS, Solves
+from opconform.reference.op import ATTRIBUTE_NAMES, ATTRIBUTE_TYPE, INPUT_COUNT, OPS
 from opconform.reference.ops.tridiagonal import INVERTIBLE
 
 INTRODUCTION = f"""\

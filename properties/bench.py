@@ -10,10 +10,12 @@ from ..adapters.differentiation import directions
 from ..adapters.staging import Staging
 from ..adapters.supervision import Outcome, Supervisor
 from ..adapters.targets import Target
+from ..reference.calls import Call
 from ..reference.catalogue import CATALOGUE
 from ..reference.constraints import InvalidCall
-from ..reference.dtypes import Array
-from ..reference.op import Call, Op
+from ..reference.differences import invariant_shape, invariants, projection
+from ..reference.dtypes import Array, real_type
+from ..reference.op import Op
 from ..reference.shapes import Dense, Shape
 from .cases import Case, Structure
 from .verdicts import Verdict
@@ -42,11 +44,13 @@ class Subject:
 
     def site(self, call: Call, staging: Staging = _PLAIN) -> Site:
         try:
-            site = self.site_of(call, self.op.result(call), staging)
+            results = self.op.results(call)
         except InvalidCall as refusal:
             return self.site_of(call, refusal.constraint, staging)
-        limit = self.binding.refusing(site)
-        return site if limit is None else replace(site, result_shape=None, broken=limit.constraint)
+        site = self.site_of(call, results[0], staging)
+        if (limit := self.binding.refusing(site)) is not None:
+            return replace(site, result_shape=None, broken=limit.constraint)
+        return replace(site, results=tuple((x.sizes, x.dtype) for x in results))
 
     def why_invalid(self, call: Call) -> str:
         try:
@@ -68,6 +72,7 @@ class Subject:
             attrs=call.attrs,
             result_shape=result.sizes if isinstance(result, Shape) else None,
             broken=result if isinstance(result, str) else None,
+            result_names=self.op.result_names,
             recipe=call.recipe,
             staging=staging,
             layouts=tuple(
@@ -86,24 +91,48 @@ class Subject:
             return "is valid for one api and not for another"
         return exclusion(structure.form, site)
 
-    def result_dtype(self, structure: Structure) -> str:
-        dtype, convention = self.op.result(structure.call).dtype, structure.form.result_dtype
-        return convention(dtype) if convention else dtype
+    def result_dtypes(self, structure: Structure) -> list[str]:
+        form, given = structure.form, element_type(structure.call)
+        found = [shape.dtype for shape in self.op.results(structure.call)]
+        if form.stays_complex:
+            found = [given if dtype == real_type(given) else dtype for dtype in found]
+        return list(map(form.result_dtype, found)) if form.result_dtype else found
+
+    def inferred_position(self, staging: Staging) -> int:
+        """Which result a program that infers is about."""
+        names = self.op.result_names
+        return names.index(staging.through) if staging.through in names else 0
+
+    def staged_result(self, structure: Structure) -> Shape:
+        """The one array that a program differentiates or infers."""
+        call, staging, types = structure.call, structure.staging, self.result_dtypes(structure)
+        if staging.wrt and staging.through:
+            return invariant_shape(self.op, call, staging.through, types)
+        position = self.inferred_position(staging)
+        return replace(self.op.results(call)[position], dtype=types[position])
 
     def direction_shapes(self, structure: Structure) -> list[Shape]:
         call, staging = structure.call, structure.staging
         slots = directions(self.op.input_names(len(call.inputs)), staging)
         return [
-            replace(self.op.result(call), dtype=self.result_dtype(structure))
-            if slot.like is None
-            else call.inputs[slot.like]
+            self.staged_result(structure) if slot.like is None else call.inputs[slot.like]
             for slot in slots
         ]
 
     def program(self, structure: Structure) -> Program:
-        site = self.site(structure.call, structure.staging)
-        if structure.staging.wrt:
-            site = replace(site, result_dtype=self.result_dtype(structure))
+        call, staging, names = structure.call, structure.staging, self.op.result_names
+        site = self.site(call, staging)
+        if staging.wrt:
+            result = self.staged_result(structure)
+            site = replace(
+                site,
+                result_shape=result.sizes,
+                result_dtype=result.dtype,
+                projection=projection(self.op, call),
+                returns=invariants(self.op, call).get(staging.through, ""),
+            )
+        elif staging.inferring and len(names) > 1:
+            site = replace(site, returns=names[self.inferred_position(staging)])
         return self.target.backend.program(self.binding, structure.form, site)
 
     def spelled(self, structure: Structure) -> str:

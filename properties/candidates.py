@@ -10,6 +10,7 @@ from ..adapters.binding import Form
 from ..reference.sampling import Draw, Picks
 from .bench import Subject, exclusion
 from .cases import Structure
+from .cooking import allowed_recipes
 from .edits import Edit, invalid_neighbours
 from .pools import Entry
 from .property import Property
@@ -34,6 +35,8 @@ class Origin:
     variant: int = 0
     # For an invalid call: the constraint, and the kind and place of the edit that broke it.
     edit: tuple[str, str, str] | None = None
+    # For a dense op, the one recipe that its values come from.
+    recipe: str | None = None
 
 
 class Candidate(NamedTuple):
@@ -48,9 +51,13 @@ def build(subject: Subject, prop: Property, origin: Origin) -> Structure | None:
     if subject.excludes(valid):
         return None
     if origin.edit is None:
-        return _staged(subject, prop, valid, origin.variant)
+        staged = _staged(subject, prop, valid, origin.variant)
+        if staged is None or origin.recipe is None:
+            return staged
+        staged = staged.with_recipe(origin.recipe)
+        return staged if allowed_recipes(subject, staged) else None
     constraint, kind, place = origin.edit
-    alike = [edit for edit in _edits(subject, valid) if edit.constraint == constraint]
+    alike = [edit for edit in _edits(subject, prop, valid) if edit.constraint == constraint]
     if not alike:
         return None
     closest = max(alike, key=lambda edit: (edit.kind == kind, edit.place == place))
@@ -66,13 +73,14 @@ def _spoiled(valid: Structure, edit: Edit) -> Structure:
     return Structure(edit.call, valid.form, neighbour=valid.call)
 
 
-def _edits(subject: Subject, valid: Structure) -> list[Edit]:
+def _edits(subject: Subject, prop: Property, valid: Structure) -> list[Edit]:
     return [
         edit
         for edit in invalid_neighbours(
             subject.op, valid.call, lambda call: subject.site(call).broken
         )
         if not exclusion(valid.form, subject.site_of(edit.call, edit.constraint))
+        and (prop.spoils_values or subject.op.flaw(edit.call) is None)
     ]
 
 
@@ -109,6 +117,7 @@ def _offers(
     subject: Subject, prop: Property, form: Form, pool: Sequence[Entry], dtypes: Sequence[str]
 ) -> Iterator[tuple[Origin, frozenset[str]]]:
     """Every entry in the form's domain, once in each element type."""
+    dtypes = [dtype for dtype in dtypes if dtype in subject.op.element_types]
     for limit in form.limits:
         dtypes = [dtype for dtype in dtypes if limit.types is None or dtype in limit.types]
     untyped = replace(form, limits=tuple(limit for limit in form.limits if limit.types is None))
@@ -193,7 +202,7 @@ def _invalid(
     tried: Counter[object] = Counter()
     fruitless, variants = 0, itertools.count()
     for origin, structure, traits in valid:
-        edits = _edits(subject, structure)
+        edits = _edits(subject, prop, structure)
         fruitless = 0 if edits else fruitless + 1
         if fruitless == _FRUITLESS_TRIES:
             return

@@ -15,9 +15,11 @@ import numpy as np
 from ..adapters.staging import Staging
 from ..adapters.targets import BACKENDS, Target, parse_target, require_known
 from ..reference import dtypes
+from ..reference.calls import Call
 from ..reference.catalogue import CATALOGUE
+from ..reference.differences import invariants
 from ..reference.dtypes import Array
-from ..reference.op import Call, Op
+from ..reference.op import Op
 from ..reference.shapes import Dense, Shape, Sparse
 from .bench import Subject
 from .cases import Case, Structure
@@ -236,6 +238,12 @@ def _require_fitting(stored: _File, subject: Subject, prop: Property, structure:
         differentiates == bool(staging.wrt) == bool(stored.cotangent or stored.directions),
         "a derivative needs both staging.wrt and a cotangent or directions",
     )
+    named = (
+        list(invariants(subject.op, structure.call))
+        if staging.wrt
+        else ["", *subject.op.result_names]
+    )
+    _require(staging.through in (named or [""]), f"staging.through must be one of {named or ['']}")
     for x, told in zip(inputs, staging.told, strict=False):
         _require(
             told is None

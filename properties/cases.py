@@ -1,14 +1,14 @@
 """A case: the structure of a call, how it is spelled, and explicit values for its inputs."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..adapters.binding import Form
 from ..adapters.staging import Staging
+from ..reference.calls import Call
 from ..reference.dtypes import Array
-from ..reference.op import Call
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,9 @@ class Structure:
     def staged(self, **changes: Any) -> "Structure":
         return replace(self, staging=replace(self.staging, **changes))
 
+    def with_recipe(self, name: str) -> "Structure":
+        return replace(self, call=replace(self.call, recipe=name))
+
     @property
     def is_empty(self) -> bool:
         return any(0 in shape.dims for shape in self.call.inputs)
@@ -44,6 +47,8 @@ class Case:
     inputs: tuple[Array, ...]
     # A derivative's tangents and cotangents.
     directions: tuple[Array, ...] = ()
+    # Where the value sets come from several recipes, each one's.
+    recipes: tuple[str, ...] = ()
 
     @property
     def arrays(self) -> tuple[Array, ...]:
@@ -54,7 +59,14 @@ class Case:
         return replace(self, inputs=tuple(arrays[:count]), directions=tuple(arrays[count:]))
 
     def keeping(self, sets: list[int]) -> "Case":
-        return replace(self.with_arrays([x[sets] for x in self.arrays]), sets=len(sets))
+        recipes = tuple(self.recipes[index] for index in sets if self.recipes)
+        kept = self.with_arrays([x[sets] for x in self.arrays])
+        return replace(kept, sets=len(sets), recipes=recipes)
+
+    def by_recipe(self) -> Iterator["Case"]:
+        for name in dict.fromkeys(self.recipes):
+            part = self.keeping([i for i, recipe in enumerate(self.recipes) if recipe == name])
+            yield replace(part, structure=self.structure.with_recipe(name), recipes=())
 
 
 def make_case(

@@ -9,6 +9,7 @@ from ..adapters.supervision import Outcome
 from ..reference import dtypes
 from ..reference.bounds import Expectation, as_double
 from ..reference.dtypes import Array
+from ..reference.expressions import value_of
 from .verdicts import SYMPTOMS, Failure, Verdict
 
 
@@ -17,27 +18,56 @@ def compare(
 ) -> Verdict:
     """Judge outcomes that all returned. There is one expectation for each result of the program."""
     count = len(outcomes)
-    failures, ratios, decided = [], [], np.zeros(count, bool)
+    failures, ratios, decided = list[Failure](), [], np.zeros(count, bool)
     for output, expectation in enumerate(expectations):
-        failure = _compare_output(outcomes, output, expectation[:count], device)
-        if failure is not None:
-            failures.append(replace(failure, output=output, expectation=expectation))
-        if failure is None or failure.wrong is not None:
-            observed = np.stack([outcome.arrays[output] for outcome in outcomes])
+        if expectation.is_relation and any(f.wrong is None for f in failures):
+            # The results do not fit together.
+            break
+        failure = (
+            None if expectation.is_relation else _misfit(outcomes, output, expectation, device)
+        )
+        if failure is None:
+            observed = _observed(outcomes, output, expectation)
+            failure = compare_values(observed, expectation[:count])
             ratios += _worst_ratio(observed, expectation[:count])
+        if failure is not None:
+            message = " ".join(filter(None, (expectation.expression, failure.message)))
+            failures.append(
+                replace(failure, message=message, output=output, expectation=expectation)
+            )
         bound = expectation[:count].bound
-        if bound is None or bound.size == 0 or failure is not None:
+        hollow = bound is not None and bound.size == 0 and not expectation.is_relation
+        if bound is None or hollow or failure is not None:
             decided[:] = True
         else:
-            decided |= np.isfinite(bound).reshape(count, -1).any(1)
+            decided |= np.isfinite(bound).any(tuple(range(1, bound.ndim)))
     worst = min(failures, key=lambda failure: SYMPTOMS.index(failure.symptom), default=None)
     compared = int(decided.sum())
     return Verdict(compared, count - compared, failure=worst, worst_error=max(ratios, default=None))
 
 
+def _observed(outcomes: Sequence[Outcome], output: int, expectation: Expectation) -> Array:
+    def result(position: int) -> Array:
+        return np.stack([outcome.arrays[position] for outcome in outcomes])
+
+    if expectation.expression is None or not expectation.is_relation:
+        return result(output)
+    results = {name: result(i) for i, name in enumerate(expectation.result_names)}
+    wide = {name: x if x.dtype.kind == "i" else as_double(x) for name, x in results.items()}
+    return np.asarray(value_of(expectation.expression, wide))
+
+
 def _error(observed: Array, expectation: Expectation) -> Array:
     error = as_double(observed) - as_double(expectation.values)
-    return abs(error if expectation.matrix is None else expectation.matrix @ error)
+    if expectation.matrix is None:
+        return abs(error)
+    vector = error.ndim < expectation.matrix.ndim
+    columns = error[..., np.newaxis] if vector else error
+    residual = abs(expectation.matrix @ columns).max(-2, keepdims=True, initial=0)
+    # A column's residual is laid at the element that is furthest off.
+    furthest = ~(abs(columns) < abs(columns).max(-2, keepdims=True, initial=0))
+    furthest &= np.isnan(columns) | ~np.isnan(columns).any(-2, keepdims=True)
+    return np.where(furthest, residual, 0).reshape(error.shape)
 
 
 @np.errstate(all="ignore")
@@ -49,11 +79,10 @@ def _worst_ratio(observed: Array, expectation: Expectation) -> list[float]:
     return [float(ratios.max())] if ratios.size else []
 
 
-def _compare_output(
+def _misfit(
     outcomes: Sequence[Outcome], output: int, expectation: Expectation, device: str
 ) -> Failure | None:
     shape, dtype = expectation.values.shape[1:], expectation.dtype
-    arrays = []
     for index, outcome in enumerate(outcomes):
         if not outcome.arrays and outcome.message:
             symptom = "wrong-device" if outcome.devices else "wrong-dtype"
@@ -68,8 +97,7 @@ def _compare_output(
             return Failure(
                 "wrong-dtype", f"has type {x.dtype.name}, not {dtype}", index, observed=x
             )
-        arrays.append(x)
-    return compare_values(np.stack(arrays), expectation)
+    return None
 
 
 @np.errstate(all="ignore")
@@ -78,7 +106,7 @@ def compare_values(observed: Array, expectation: Expectation) -> Failure | None:
     if bound is None and observed.tobytes() == expected.tobytes():
         return None
     if expectation.dtype not in dtypes.INEXACT:
-        wrong = observed != expected
+        wrong = observed != expected if bound is None else _error(observed, expectation) > bound
         return _failure("wrong-values", wrong, observed, expected) if wrong.any() else None
 
     error = _error(observed, expectation)

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..reference.calls import Call
 from ..reference.constraints import InvalidCall
-from ..reference.op import Call, Op
+from ..reference.kinds import Conditioned
+from ..reference.op import Op
 from ..reference.sampling import INTEGER_LIMITS
 
 Sizes = tuple[int, ...]
@@ -25,7 +27,13 @@ def invalid_neighbours(
     """`further` names the constraint of a stricter api that a call breaks, if there is one."""
     edits: dict[str, Edit] = {}
     spoiled = ((kind, "", call) for kind, call in op.spoil(valid))
-    for kind, place, call in (*_edited_inputs(valid), *spoiled, *_edited_attributes(valid)):
+    flawed = ((name, "values", replace(valid, recipe=name)) for name in _flaws(op, valid))
+    for kind, place, call in (
+        *flawed,
+        *_edited_inputs(valid),
+        *spoiled,
+        *_edited_attributes(valid),
+    ):
         try:
             complete = op.complete(call)
         except InvalidCall:
@@ -39,6 +47,13 @@ def invalid_neighbours(
         if broken is not None:
             edits.setdefault(complete.identity, Edit(broken, kind, place, complete))
     return list(edits.values())
+
+
+def _flaws(op: Op, valid: Call) -> list[str]:
+    # An empty result has no room for a NaN, and an empty call need not look at its matrix.
+    if not isinstance(op.kind, Conditioned) or any(0 in shape.sizes for shape in valid.inputs):
+        return []
+    return [flaw.name for flaw in op.kind.flaws if flaw.applies(valid)]
 
 
 def _edited_inputs(valid: Call) -> Iterator[tuple[str, str, Call]]:

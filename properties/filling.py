@@ -1,13 +1,16 @@
 """Classes of values. A new shape costs a compile, so each structure is given many value sets."""
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..reference import dtypes
+from ..reference import dtypes, recipes
+from ..reference.calls import Call
 from ..reference.dtypes import Array
-from ..reference.op import Call, Op, Solves
+from ..reference.kinds import Conditioned, Solves
+from ..reference.op import Op
 from ..reference.shapes import Shape
 
 Random = np.random.Generator
@@ -145,6 +148,11 @@ def fill_stack(rng: Random, shape: Shape, classes: Sequence[ValueClass], positio
 
 
 def fill_inputs(rng: Random, op: Op, call: Call, classes: Sequence[ValueClass]) -> list[Array]:
+    if isinstance(op.kind, Conditioned):
+        # These ops need well-posed matrices, so only the number of classes counts.
+        makers = itertools.cycle(recipes.menu(op.kind, call, False)[recipes.ORDINARY])
+        sets = [(recipes.ORDINARY, maker) for _, maker in zip(classes, makers, strict=False)]
+        return recipes.build(rng, op.kind, call, sets)
     stacks = [fill_stack(rng, shape, classes, i) for i, shape in enumerate(call.inputs)]
     if isinstance(op.kind, Solves) and call.recipe is not None:
         with np.errstate(all="ignore"):

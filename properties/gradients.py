@@ -1,19 +1,29 @@
 """`gradients`: are first and second derivatives right, in each input alone and in all together?"""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from ..adapters.differentiation import steps
 from ..adapters.staging import Derivative
 from ..reference import dtypes
 from ..reference.bounds import Expectation
-from ..reference.derivatives import curving, expect_derivative
-from ..reference.op import Solves
+from ..reference.derivatives import curving, expect_derivative, is_numeric
+from ..reference.differences import invariants
+from ..reference.kinds import Conditioned, Solves
 from .bench import Bench, Subject
 from .cases import Case, Structure, make_case
-from .filling import Random, fill_inputs, fill_stack, general, nonzero_integers, small_integers
+from .cooking import cooked
+from .filling import (
+    Random,
+    ValueClass,
+    fill_inputs,
+    fill_stack,
+    general,
+    nonzero_integers,
+    small_integers,
+)
 from .property import Property, judge_valid_call
-from .values import explains, plain_trouble
+from .values import explains, plain_trouble, special_recipe
 from .verdicts import Failure, Verdict
 
 # A Jacobian is dear, so each point serves several directions. None is all ones, which would hide
@@ -38,28 +48,37 @@ _WITH_ONLY: dict[str, tuple[Derivative, Derivative]] = {
 }
 _MOST_FOR_SECOND_ORDER = 300
 _MOST_WITH_A_LARGE_BUDGET = 4500
+# Each input element then costs 6 runs of the reference at each point, and 18 for second order.
+_MOST_FOR_SHORT_STEPS = 130
+_MOST_FOR_SECOND_STEPS = 64
 
 
 class Gradients(Property):
     name = "gradients"
     share = 1.2
     element_types = dtypes.INEXACT
-    stagings = ("mapped", "wrt", "derivative")
+    stagings = ("mapped", "wrt", "derivative", "through")
     most_elements = 400
 
     def applies(self, subject: Subject) -> bool:
-        differentiates = subject.op.takes_inputs and bool(subject.target.backend.primitives)
-        return differentiates and super().applies(subject)
+        backend = subject.target.backend
+        # A user's backend has no words for the projections and invariants of dense ops.
+        spells = bool(backend.vocabulary) or not isinstance(subject.op.kind, Conditioned)
+        differentiates = subject.op.is_differentiable and bool(backend.primitives)
+        return differentiates and spells and super().applies(subject)
 
     def room(self, subject: Subject, budget: float) -> float:
+        if is_numeric(subject.op):
+            return _MOST_FOR_SHORT_STEPS
         if isinstance(subject.op.kind, Solves):
             return self.most_elements
         return min(max(self.most_elements, budget / 2), _MOST_WITH_A_LARGE_BUDGET)
 
     def vary(self, subject: Subject, structure: Structure, variant: int) -> Structure:
         lap, turn = divmod(variant, len(_KINDS))
-        kind, positions = _KINDS[turn], tuple(range(len(structure.call.inputs)))
-        if structure.elements > _MOST_FOR_SECOND_ORDER:
+        kind, positions = _KINDS[turn], inexact_inputs(structure)
+        most = _MOST_FOR_SECOND_STEPS if is_numeric(subject.op) else _MOST_FOR_SECOND_ORDER
+        if structure.elements > most:
             kind = "forward" if kind.endswith("forward") else "reverse"
         primitives = subject.target.backend.primitives
         if len(primitives) == 1:
@@ -71,7 +90,9 @@ class Gradients(Property):
             if alone
             else positions
         )
-        return super().vary(subject, structure, lap + turn // 3).staged(wrt=wrt, derivative=kind)
+        names = list(invariants(subject.op, structure.call)) or [""]
+        mapped = super().vary(subject, structure, lap + turn // 3)
+        return mapped.staged(wrt=wrt, derivative=kind, through=names[lap % len(names)])
 
     def plainer_variants(self, variant: int) -> Iterable[int]:
         kind = _KINDS[variant % len(_KINDS)]
@@ -86,19 +107,27 @@ class Gradients(Property):
         kind, mode = structure.staging.derivative, subject.costs
         order = 1 + kind.count("over")
         framework = mode.gradient_cost * (1 + order) / 2 + mode.tangent_cost * kind.count("forward")
+        if is_numeric(subject.op):
+            return framework + order * (12 + structure.elements)
         return framework + order * (5 + structure.elements / 5)
 
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
         staging, times = structure.staging, len(_DIRECTIONS)
-        points = fill_inputs(rng, subject.op, structure.call, _POINTS)
+        along: Sequence[ValueClass]
+        if isinstance(subject.op.kind, Conditioned):
+            case = cooked(subject, structure, rng, times)
+            along = (_DIRECTIONS * case.sets)[: -(-case.sets // times)]
+        else:
+            points = fill_inputs(rng, subject.op, structure.call, _POINTS)
+            case, along = make_case(structure, [x.repeat(times, 0) for x in points]), _POINTS
         directions = [
             # A Jacobian is taken along these, so they change only with the point.
-            fill_stack(rng, shape, _POINTS, 0).repeat(times, 0)
+            fill_stack(rng, shape, along, 0).repeat(times, 0)
             if position in curving(staging.derivative, len(staging.wrt))
-            else fill_stack(rng, shape, _DIRECTIONS * len(_POINTS), 0)
+            else fill_stack(rng, shape, _DIRECTIONS * len(along), 0)
             for position, shape in enumerate(subject.direction_shapes(structure))
         ]
-        return make_case(structure, [x.repeat(times, 0) for x in points], directions)
+        return replace(case, directions=tuple(x[: case.sets] for x in directions))
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
         outcomes = bench.run(case)
@@ -112,8 +141,13 @@ class Gradients(Property):
         if stopped and explains(trouble := plain_trouble(bench, case), verdict.failure):
             return trouble
         message = f"{_subject_of(bench, case, verdict.failure)} {verdict.failure.message}"
-        detail = case.structure.staging.derivative
+        parts = case.structure.staging.derivative, special_recipe(bench, case)
+        detail = "-at-".join(filter(None, parts))
         return replace(verdict, failure=replace(verdict.failure, message=message, detail=detail))
+
+
+def inexact_inputs(structure: Structure) -> tuple[int, ...]:
+    return tuple(i for i, x in enumerate(structure.call.inputs) if x.dtype in dtypes.INEXACT)
 
 
 def _expect(subject: Subject, case: Case) -> list[Expectation]:
@@ -125,7 +159,8 @@ def _expect(subject: Subject, case: Case) -> list[Expectation]:
         staging.wrt,
         case.inputs,
         case.directions,
-        subject.result_dtype(structure),
+        subject.staged_result(structure),
+        staging.through,
     )
 
 
@@ -136,4 +171,6 @@ def _subject_of(subject: Subject, case: Case, failure: Failure) -> str:
     )
     output = steps(subject.op.input_names(len(case.inputs)), staging)[-1].outputs[failure.output]
     named = failure.observed is not None and output.name != "result"
+    if invariant := invariants(subject.op, case.structure.call).get(staging.through):
+        what += f" of {invariant}"
     return f"the {what} in {output.name}" if named else f"the {what}"

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ..adapters.staging import Told
-from ..reference.op import Call
+from ..reference.calls import Call
 from ..reference.shapes import Dense, Layout, Shape, Sparse, Unranked
 
 _MANNERS = ("leading", "some", "some", "inputs", "inputs", "all", "ranks", "ranks")

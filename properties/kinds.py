@@ -4,7 +4,8 @@ import random
 
 import numpy as np
 
-from ..reference.op import Moves, Op, Sums
+from ..reference.kinds import Moves, Sums
+from ..reference.op import Op
 from ..reference.sampling import SMALL_SIZES, Draw
 from .reads import reads
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from ..adapters.supervision import Outcome
 from ..reference.bounds import Expectation
-from ..reference.op import Solves
+from ..reference.kinds import Conditioned, Solves
 from .bench import Bench, Subject
 from .cases import Case, Structure, make_case
 from .comparison import compare_values
 from .filling import Random, counting, fill_inputs, general, small_integers
 from .property import Property, judge_valid_call
-from .values import expected_values, explains, plain_trouble
+from .values import VALUES, expected_values, explains, plain_trouble
 from .verdicts import Failure, Verdict
 from .views import ARRANGEMENTS, as_viewed, into_buffers, make_view, offsets
 
@@ -37,8 +37,15 @@ class Memory(Property):
             distinct = is_system or (structure.form.in_place and index == 0)
             options = [name for name in ARRANGEMENTS if name != "broadcast" or not distinct]
             arrangement = chance.choice(options) if index else options[variant % len(options)]
-            views.append(make_view(shape.sizes, arrangement, chance))
+            view = make_view(shape.sizes, arrangement, chance)
+            if isinstance(subject.op.kind, Conditioned) and 0 in view.strides[-2:]:
+                # Only whole matrices may repeat.
+                view = make_view(shape.sizes, "transposed", chance)
+            views.append(view)
         return structure.staged(views=tuple(views))
+
+    def room(self, subject: Subject, budget: float) -> float:
+        return VALUES.room(subject, budget)
 
     def cost(self, subject: Subject, structure: Structure) -> float:
         return subject.costs.cost + 3 + structure.elements / 200
@@ -63,11 +70,11 @@ def _stray_write(subject: Subject, case: Case, outcomes: list[Outcome]) -> Failu
     returned = [outcome for outcome in outcomes if outcome.arrays]
     if not returned:
         return None
-    names = subject.op.input_names(len(case.inputs))
+    names, results = subject.op.input_names(len(case.inputs)), len(subject.op.result_names)
     for position, (stack, view) in enumerate(
         zip(case.inputs, case.structure.staging.views, strict=True)
     ):
-        after = np.stack([outcome.arrays[1 + position] for outcome in returned])
+        after = np.stack([outcome.arrays[results + position] for outcome in returned])
         expected, judged = into_buffers(stack, view), after.copy()
         if case.structure.form.in_place and position == 0:
             # An in-place api's own elements are its result, which is judged as one.
@@ -79,6 +86,6 @@ def _stray_write(subject: Subject, case: Case, outcomes: list[Outcome]) -> Failu
             message = f"the buffer of {names[position]} {failure.message}"
             observed = after[failure.index]
             return Failure(
-                "stray-write", message, failure.index, 1 + position, observed, expectation
+                "stray-write", message, failure.index, results + position, observed, expectation
             )
     return None

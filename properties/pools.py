@@ -15,8 +15,10 @@ import hypothesis
 import numpy as np
 from hypothesis import strategies
 
+from ..reference.calls import Call
 from ..reference.catalogue import CATALOGUE
-from ..reference.op import Call, Op, Sums
+from ..reference.kinds import Sums
+from ..reference.op import Op
 from ..reference.sampling import SIZE_PREFIX, SMALL_SIZES, Draw, Picks
 from ..reference.shapes import Shape
 
@@ -63,7 +65,9 @@ def _sum_traits(op: Op, call: Call) -> set[str]:
     """Large inputs may still make short sums, as a diagonal near a corner does."""
     if not isinstance(op.kind, Sums) or sum(math.prod(x.sizes) for x in call.inputs) > 2**22:
         return set()
-    terms = op.function(*(np.ones(x.sizes) for x in call.inputs), **call.attrs).max(initial=0)
+    terms = op.unsigned.function(*(np.ones(x.sizes) for x in call.inputs), **call.attrs).max(
+        initial=0
+    )
     return {f"terms>={max(least for least in (0, 1, 2, 8, 32) if terms >= least)}"}
 
 

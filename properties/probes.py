@@ -10,8 +10,10 @@ import numpy as np
 
 from ..reference import dtypes
 from ..reference.bounds import accumulator
+from ..reference.calls import Call
 from ..reference.dtypes import Array
-from ..reference.op import Call, Op, Solves, Sums
+from ..reference.kinds import Solves, Sums
+from ..reference.op import Op
 from .filling import Random, counting, fill_inputs, general, scale_reach
 from .reads import reads
 

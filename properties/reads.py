@@ -6,8 +6,10 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from ..reference.calls import Call
 from ..reference.dtypes import Array
-from ..reference.op import OPS, Call, Op, Solves
+from ..reference.kinds import Solves
+from ..reference.op import OPS, Op
 
 # Weights this many binades apart stay apart when each is added up to 2^24 times.
 _BINADES = 25
@@ -37,7 +39,7 @@ class Reads:
     @cached_property
     def unread(self) -> list[Array]:
         """For each input, the flat mask of the elements that no result depends on."""
-        op = OPS[self.op_name]
+        op = OPS[self.op_name].unsigned
         elements = [[_Element() for _ in range(math.prod(shape))] for shape in self.shapes]
         inputs = [
             np.fromiter(flat, object, len(flat)).reshape(shape)
@@ -66,7 +68,7 @@ class Reads:
             blocks = np.arange(len(indices)) * _BLOCKS // max(len(indices), _BLOCKS)
             weights = np.zeros(self.shapes[-1])
             weights.reshape(-1)[indices] = np.ldexp(1.0, _BINADES * blocks)
-            result = OPS[self.op_name].function(*others, weights, **dict(self.attrs))
+            result = OPS[self.op_name].unsigned.function(*others, weights, **dict(self.attrs))
             if not result.size or not result.flat[-1]:
                 return None
             indices = indices[blocks == (math.frexp(result.flat[-1])[1] - 1) // _BINADES]

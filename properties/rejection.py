@@ -5,6 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..adapters.binding import UNCHECKED
+from ..adapters.supervision import Outcome
+from ..reference import recipes
+from ..reference.bounds import as_double
+from ..reference.kinds import Conditioned, Flaw
+from ..reference.matrices import dominant
 from ..reference.shapes import Shape
 from .bench import Bench, Subject
 from .cases import Case, Structure, make_case
@@ -13,6 +18,9 @@ from .property import FATAL_SYMPTOMS, Property
 from .values import plain_trouble
 from .verdicts import Failure, Verdict, describe_claim, one_line
 
+# Whether rounding hides a flaw depends on the values, so there are a few tries.
+_FLAWED_SETS = 3
+
 
 class Rejection(Property):
     name = "rejection"
@@ -20,6 +28,7 @@ class Rejection(Property):
     element_types = ("float32", "float64", "float32", "int32", "float32", "complex64")
     calls = ("invalid",)
     most_elements = 2000
+    spoils_values = True
 
     def applies(self, subject: Subject) -> bool:
         # What a composed binding refuses says nothing of any one api.
@@ -31,15 +40,21 @@ class Rejection(Property):
         return min(subject.costs.cost, 400) * 0.6 + 1.5
 
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
-        call = (
-            structure.call if structure.neighbour is None else replace(structure.call, recipe=None)
-        )
+        op, call = subject.op, structure.call
         classes = (counting, small_integers) if structure.staging.mapped else (counting,)
-        return make_case(structure, fill_inputs(rng, subject.op, call, classes))
+        if structure.neighbour is not None and isinstance(op.kind, Conditioned):
+            if op.flaw(call) is None:
+                return make_case(structure, recipes.harmless(call, len(classes)))
+            sets = [(str(call.recipe), dominant)] * _FLAWED_SETS
+            return make_case(structure, recipes.build(rng, op.kind, call, sets))
+        call = call if structure.neighbour is None else replace(call, recipe=None)
+        return make_case(structure, fill_inputs(rng, op, call, classes))
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
         if obstacle := self._obstacle(bench, case.structure):
             return obstacle
+        if flaw := bench.op.flaw(case.structure.call):
+            return _judge_signal(bench, case, flaw)
         outcome, broken = bench.run(case)[0], bench.site(case.structure.call).broken
         if outcome.kind in FATAL_SYMPTOMS:
             failure = Failure(
@@ -71,3 +86,31 @@ class Rejection(Property):
                 obstacle = trouble or Verdict(undecided=1)
             bench.obstacles[valid.identity] = obstacle
         return bench.obstacles[valid.identity]
+
+
+def _signals(outcome: Outcome) -> bool:
+    finite = all(np.isfinite(as_double(x)).all() for x in outcome.arrays)
+    return outcome.kind != "returned" or not finite
+
+
+def _judge_signal(bench: Bench, case: Case, flaw: Flaw) -> Verdict:
+    """A signal is owed where eager gives one, or where it is documented and cannot be hidden."""
+    singly = [case.keeping([index]) for index in range(case.sets)]
+    owed = [flaw.certain and case.structure.form.signals] * case.sets
+    if not owed[0] and bench.target.mode != "eager":
+        owed = [_signals(bench.run_eagerly(single)) for single in singly]
+    # A run stops at the first set that raises, so only lanes go together.
+    runs = [case] if case.structure.staging.mapped else singly
+    detail, compared = flaw.constraint.name, 0
+    for index, outcome in enumerate(outcome for run in runs for outcome in bench.run(run)):
+        if outcome.kind in FATAL_SYMPTOMS:
+            symptom, message = FATAL_SYMPTOMS[outcome.kind], one_line(outcome.message)
+            return Verdict(compared + 1, failure=Failure(symptom, message, index, detail=detail))
+        if owed[index] and not _signals(outcome):
+            why = "its documentation" if flaw.certain and case.structure.form.signals else "eager"
+            message = f"returns finite numbers, where {why} gives an error or a NaN"
+            observed = outcome.arrays[0] if outcome.arrays else None
+            failure = Failure("accepts-invalid", message, index, observed=observed, detail=detail)
+            return Verdict(compared + 1, failure=failure)
+        compared += owed[index] or _signals(outcome)
+    return Verdict(compared, undecided=max(len(runs) - compared, 0))

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from ..adapters.supervision import Supervisor
+from ..reference.recipes import ORDINARY
 from .bench import Bench, Subject
 from .candidates import Candidate, Origin, build, candidates
 from .cases import Case, Structure
@@ -111,7 +112,7 @@ class Search:
     def _explore(self) -> None:
         bench, prop, budget = self._bench, self._unit.prop, self._unit.budget
         # Whatever the budget, each form and element type gets a turn wherever that is cheap.
-        turns = len(prop.forms(bench)) + len(set(prop.element_types))
+        turns = len(prop.forms(bench)) + len({*prop.element_types} & {*bench.op.element_types})
         owed = turns if bench.costs.cost < 10 else 1
         offered = candidates(bench, prop, pool(bench.op, self._unit.pool_size), budget)
         for turn, candidate in enumerate(offered, 1):
@@ -135,7 +136,8 @@ class Search:
             verdict = prop.judge(self._bench, case)
             self._tally.add(structure, verdict, self._counted)
             if witness := _witness(prop, candidate.origin, case, verdict):
-                witnesses.setdefault(witness.kind, witness)
+                for narrowed in self._by_recipe(candidate.origin, case) or [witness]:
+                    witnesses.setdefault(narrowed.kind, narrowed)
             computed = structure.neighbour is None and not structure.staging.inferring
             if not computed or verdict.unsupported or (witness and witness.failure.wrong is None):
                 break
@@ -148,6 +150,22 @@ class Search:
         if verdict.compared and not witnesses:
             self._sightings.passed.append(structure)
         return verdict
+
+    def _by_recipe(self, origin: Origin, case: Case) -> list[Witness]:
+        """Judges each recipe of a failing case alone, so that no defect hides another."""
+        prop, found, explained = self._unit.prop, [], list[str]()
+        for part in case.by_recipe():
+            recipe = part.structure.call.recipe
+            verdict = prop.judge(self._bench, part)
+            witness = _witness(prop, replace(origin, recipe=recipe), part, verdict)
+            if witness is None or witness.failure.symptom in explained:
+                continue
+            found.append(witness)
+            if recipe == ORDINARY and witness.failure.wrong is None:
+                break
+            if recipe == ORDINARY:
+                explained = [witness.failure.symptom, "imprecise"]
+        return found
 
     def _underlying(self, witness: Witness) -> Witness | None:
         """A failure at least as bad, of something that the failing case builds on."""

@@ -5,19 +5,23 @@ filling-in, so it must be true of that one, and the failing call is its own coun
 """
 
 import random
+import re
 from dataclasses import replace
 from typing import Any
 
 from ..adapters.binding import Form
 from ..adapters.supervision import Outcome
 from ..reference import InvalidCall, dtypes
+from ..reference.differences import invariants
 from ..reference.inference import BITCAST, infer_result
+from ..reference.kinds import Conditioned
 from ..reference.layouts import reshape_is_bitcast
-from ..reference.shapes import Sparse, Unranked
+from ..reference.recipes import ORDINARY
+from ..reference.shapes import Sparse, Unranked, each_shape
 from .bench import Bench, Subject
 from .cases import Case, Structure, make_case
 from .filling import Random, counting, fill_inputs, general, small_integers
-from .gradients import Gradients
+from .gradients import Gradients, inexact_inputs
 from .hiding import as_told, hide, with_layouts
 from .property import FATAL_SYMPTOMS, Property
 from .rejection import Rejection
@@ -34,7 +38,7 @@ class Shapes(Property):
     share = 0.8
     element_types = (*dtypes.ALL, *["float32"] * 16)
     calls = ("valid", "invalid")
-    stagings = ("told", "inferring", "wrt")
+    stagings = ("told", "inferring", "wrt", "through")
     most_elements = 400
 
     def forms(self, subject: Subject) -> list[Form]:
@@ -50,7 +54,9 @@ class Shapes(Property):
 
     def vary(self, subject: Subject, structure: Structure, variant: int) -> Structure:
         chance, inference = random.Random(variant), subject.target.mode_spec.inference
-        inferring = structure.staged(inferring=True)
+        names = subject.op.result_names
+        through = names[variant % len(names)] if len(names) > 1 else ""
+        inferring = structure.staged(inferring=True, through=through)
         if structure.form.oracle in ("dense", "sparse"):
             return replace(
                 inferring, call=with_layouts(structure.call, structure.form.oracle, chance)
@@ -68,9 +74,14 @@ class Shapes(Property):
         if stage == "infer" or not told:
             # Now and then all is known, which is another path in most frameworks.
             return inferring.staged(told=() if variant % 10 == 1 else told)
-        differentiable = all(x.dtype in dtypes.INEXACT for x in structure.call.inputs)
-        wrt = range(len(told)) if stage == "differentiate" and differentiable else ()
-        return structure.staged(told=told, wrt=tuple(wrt))
+        if stage != "differentiate" or not subject.op.is_differentiable:
+            return structure.staged(told=told)
+        through, invariant = next(iter(invariants(subject.op, structure.call).items()), ("", ""))
+        too_dear = structure.elements > Gradients().room(subject, 0)
+        # A slice of a fixed length would tell the framework what is being hidden from it.
+        if too_dear or re.search(r":\d", invariant):
+            return structure.staged(told=told)
+        return structure.staged(told=told, wrt=inexact_inputs(structure), through=through)
 
     def cost(self, subject: Subject, structure: Structure) -> float:
         mode, staging = subject.costs, structure.staging
@@ -85,7 +96,9 @@ class Shapes(Property):
         if structure.staging.inferring:
             return Rejection().fill(subject, structure, rng)
         if structure.staging.wrt:
-            return Gradients().fill(subject, structure, rng)
+            dense = isinstance(subject.op.kind, Conditioned)
+            plainest = structure.with_recipe(ORDINARY) if dense else structure
+            return replace(Gradients().fill(subject, plainest, rng), structure=structure)
         classes = (counting, small_integers, general)
         return make_case(structure, fill_inputs(rng, subject.op, structure.call, classes))
 
@@ -138,9 +151,9 @@ def _declined(subject: Subject, message: str) -> bool:
 def right_claim(subject: Subject, structure: Structure) -> dict[str, Any]:
     if subject.op.name == BITCAST:
         return {"bitcast": reshape_is_bitcast(*structure.call.inputs)}
-    result = subject.op.result(structure.call)
+    result = subject.staged_result(structure)
     if structure.form.oracle not in ("dense", "sparse"):
-        return {"dtype": subject.result_dtype(structure), "shape": list(result.sizes)}
+        return {"dtype": result.dtype, "shape": list(result.sizes)}
     if isinstance(result.layout, Sparse):
         return {"shape": list(result.sizes), "layout": result.layout.max_elements}
     return {
@@ -154,25 +167,26 @@ def _judge_claim(bench: Bench, case: Case) -> Verdict:
     if outcome.claim is None:
         return _judge_refusal(bench, case, outcome, right)
     claim, symptom = outcome.claim, None
+    position = bench.inferred_position(case.structure.staging)
     if not _admits(claim.get("shape"), right.get("shape")):
         symptom = "wrong-shape"
     elif any(claim.get(name) != right.get(name) for name in ("layout", "bitcast")):
         symptom = "wrong-layout"
     elif claim.get("dtype") != right.get("dtype"):
         ran = bench.run(_plain(case))[0] if not case.structure.form.oracle else outcome
-        if ran.arrays and ran.arrays[0].dtype.name == claim["dtype"]:
+        if [x.dtype.name for x in ran.arrays[position : position + 1]] == [claim["dtype"]]:
             # The claim is true of what the framework does, and `values` reports that.
             return Verdict(undecided=1)
         symptom = "wrong-dtype"
     if symptom is not None:
         message = f"infers {describe_claim(claim)}, not {describe_claim(right)}"
+        message += f", for {case.structure.staging.through}" * bool(case.structure.staging.through)
         return Verdict(compared=1, failure=Failure(symptom, message, claims=(right, claim)))
     if not case.structure.staging.told:
         return Verdict(compared=1)
     structure = case.structure
-    best = infer_result(
-        bench.op, as_told(structure.call, structure.staging.told), structure.call.attrs
-    )
+    told = as_told(structure.call, structure.staging.told)
+    best = each_shape(infer_result(bench.op, told, structure.call.attrs))[position]
     if isinstance(best, Unranked):
         return Verdict(compared=1)
     # The rank counts as one fact, and so does each size.

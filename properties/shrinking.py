@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..reference.dtypes import Array
-from ..reference.op import Solves
+from ..reference.kinds import Conditioned, Solves
 from ..reference.sampling import SIZE_PREFIX, Draw, Picks
 from .bench import Bench
 from .candidates import Origin, build
@@ -66,7 +66,10 @@ class Shrinker:
         self._shrink_structure()
         self._drop_value_sets()
         # Changing a solve's values could make it ill-posed, and an invalid call's do not matter.
-        free = not isinstance(self._bench.op.kind, Solves) and self.best.failure.expectation
+        free = (
+            not isinstance(self._bench.op.kind, Solves | Conditioned)
+            and self.best.failure.expectation
+        )
         if free and self.best.failure.symptom not in FATAL:
             self._simplify_values()
         return self.best

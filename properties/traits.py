@@ -12,6 +12,7 @@ import numpy as np
 from ..adapters.targets import require_known
 from ..reference import dtypes
 from ..reference.bounds import as_double
+from ..reference.kinds import Conditioned
 from ..reference.op import Op
 from ..reference.shapes import Shape
 from .bench import Subject, element_type
@@ -30,6 +31,8 @@ BARE_WORDS = {
 # From the plainest. A defect that needs special values must not excuse one that needs none.
 VALUE_WORDS = ("values:plain", "values:finite", "values:nonfinite")
 _LENGTHS = {1: "0-1", 7: "2-7", 16: "8-16", 64: "17-64"}
+# Each order of a norm is its own kernel, so the order stands as it is.
+_ORDER = "ord"
 _HUGE = 2**31 - 1
 _MOST_INPUTS = 9
 _LARGEST_PLAIN = 200
@@ -37,7 +40,7 @@ _LARGEST_PLAIN = 200
 _COUNTS = ("0", "1", "many")
 # The words of each further facet, or None where any may follow.
 _FACETS: dict[str, Sequence[str] | None] = {
-    **dict.fromkeys(("form:", "recipe:", "about:", "wrt:", "rank:")),
+    **dict.fromkeys(("form:", "recipe:", "about:", "wrt:", "through:", "rank:")),
     "rows:": _COUNTS,
     "cols:": _COUNTS,
     "longest:": (*_LENGTHS.values(), "65+"),
@@ -57,7 +60,8 @@ def require_trait(word: str, op: Op) -> None:
     for name in op.input_names(_MOST_INPUTS if op.takes_any_count else op.least_inputs):
         facets |= {f"{name}:": ASPECTS, f"{name}.strides:": ("ordered", "permuted", "broadcast")}
     for name, parameter in op.attributes.items():
-        facets[f"{name}="] = None if "str" in str(get_args(parameter.annotation)[0]) else _VALUES
+        is_text = name == _ORDER or "str" in str(get_args(parameter.annotation)[0])
+        facets[f"{name}="] = None if is_text else _VALUES
     if facets.get(facet(word), ()) is not None:
         words = [start + end for start, ends in facets.items() for end in ends or [""]]
         require_known(word, [*BARE_WORDS, *words], "trait")
@@ -74,10 +78,15 @@ def traits(subject: Subject, structure: Structure) -> Traits:
         arrays["result"] = subject.op.result(call)
     words = {element_type(structure.neighbour or call), f"form:{structure.form.name}"}
     words.update(_shape_words(arrays), _staging_words(structure, site.names))
-    words.update(f"{name}={_value_word(x)}" for name, x in call.attrs.items() if name != "dtype")
+    words.update(
+        f"{name}={x if name == _ORDER else _value_word(x)}"
+        for name, x in call.attrs.items()
+        if name != "dtype"
+    )
     if site.broken:
         words.add(f"about:{site.broken}")
-    if call.recipe:
+    # The recipe of a dense op's valid call is in the key, and a call that passes has them all.
+    if call.recipe and (site.broken or not isinstance(subject.op.kind, Conditioned)):
         words.add(f"recipe:{call.recipe}")
     return frozenset(words)
 
@@ -124,6 +133,8 @@ def _staging_words(structure: Structure, names: tuple[str, ...]) -> Iterator[str
     if staging.wrt:
         yield f"about:{staging.derivative}"
         yield "wrt:" + (names[staging.wrt[0]] if len(staging.wrt) == 1 else "all")
+    if staging.through:
+        yield f"through:{staging.through}"
     if staging.inferring or staging.told:
         yield "stage:" + ("inferred" if staging.inferring else "run")
         yield "hidden:" + ("ranks" if None in staging.told else "sizes" if staging.told else "none")

@@ -4,8 +4,10 @@ import numpy as np
 
 from ..reference import dtypes
 from ..reference.bounds import accumulator
+from ..reference.calls import Call
 from ..reference.dtypes import Array
-from ..reference.op import Call, Moves, Op, Solves
+from ..reference.kinds import Moves, Solves
+from ..reference.op import Op
 from . import filling
 from .filling import Random, ValueClass
 from .probes import probes

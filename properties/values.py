@@ -5,8 +5,12 @@ from typing import TypeGuard
 
 from ..adapters.staging import Staging
 from ..reference.bounds import Expectation, expect
+from ..reference.conditioning import expect_conditioned
+from ..reference.kinds import Conditioned
+from ..reference.recipes import ORDINARY
 from .bench import Bench, Subject
 from .cases import Case, Structure, make_case
+from .cooking import MOST_FOR_EVERY_SET, cooked
 from .filling import Random
 from .property import Property, judge_valid_call
 from .value_sets import value_sets
@@ -18,9 +22,17 @@ class Values(Property):
     sweeps_types = True
 
     def cost(self, subject: Subject, structure: Structure) -> float:
+        if isinstance(subject.op.kind, Conditioned):
+            return subject.costs.cost + 15 + structure.elements / 30
         return subject.costs.cost + 4 + structure.elements / 200
 
+    def room(self, subject: Subject, budget: float) -> float:
+        dense = isinstance(subject.op.kind, Conditioned)
+        return max(MOST_FOR_EVERY_SET, 2 * budget) if dense else self.most_elements
+
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
+        if isinstance(subject.op.kind, Conditioned):
+            return cooked(subject, structure, rng)
         # Where the shape is dear, more values come almost free.
         dear = subject.costs.cost > 10 and structure.elements < 1000
         finite = structure.form.skips_zeros
@@ -28,10 +40,23 @@ class Values(Property):
         return make_case(structure, stacks)
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
-        return judge_valid_call(bench, case, bench.run(case), lambda: expected_values(bench, case))
+        verdict = judge_valid_call(
+            bench, case, bench.run(case), lambda: expected_values(bench, case)
+        )
+        if verdict.failure is None:
+            return verdict
+        return replace(
+            verdict, failure=replace(verdict.failure, detail=special_recipe(bench, case))
+        )
 
 
 VALUES = Values()
+
+
+def special_recipe(subject: Subject, case: Case) -> str | None:
+    """A defect that needs a special matrix gets a key of its own, and so excuses no other."""
+    recipe = case.structure.call.recipe
+    return recipe if isinstance(subject.op.kind, Conditioned) and recipe != ORDINARY else None
 
 
 def plain_trouble(bench: Bench, case: Case) -> Verdict | None:
@@ -53,6 +78,8 @@ def explains(trouble: Verdict | None, failure: Failure) -> TypeGuard[Verdict]:
 
 
 def expected_values(subject: Subject, case: Case) -> list[Expectation]:
-    dtype = subject.result_dtype(case.structure)
+    op, types = subject.op, subject.result_dtypes(case.structure)
+    if isinstance(op.kind, Conditioned):
+        return expect_conditioned(op, op.kind, case.structure.call, case.inputs, types)
     staged = not subject.binding.native or case.structure.form.sets_accumulator
-    return [expect(subject.op, case.structure.call, case.inputs, case.sets, dtype, staged)]
+    return [expect(op, case.structure.call, case.inputs, case.sets, types[0], staged)]

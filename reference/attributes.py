@@ -61,6 +61,33 @@ def _dtype(value: Any) -> str:
     return name
 
 
+def _real(value: Any) -> float:
+    if isinstance(value, str) and value in ("inf", "-inf"):
+        return float(value)
+    number = _number(value)
+    if (
+        isinstance(number, bool | complex)
+        or number != number
+        or not dtypes.holds("float64", number)
+    ):
+        raise TypeError
+    return number
+
+
+def _tolerance(value: Any) -> float:
+    if not 0 <= _real(value) < np.inf:
+        raise TypeError
+    return float(value)
+
+
+def _matrix_order(value: Any) -> float | str:
+    if isinstance(value, str) and value in ("fro", "nuc"):
+        return str(value)
+    if abs(_real(value)) not in (1, 2, np.inf):
+        raise TypeError
+    return _real(value)
+
+
 def _optional(parse: Callable[[Any], object]) -> Callable[[Any], object]:
     return lambda value: None if value is None else parse(value)
 
@@ -68,6 +95,10 @@ def _optional(parse: Callable[[Any], object]) -> Callable[[Any], object]:
 Integer = Annotated[int, _integer, "an integer"]
 OptionalInteger = Annotated[int | None, _optional(_integer), "an integer"]
 Integers = Annotated[tuple[int, ...], _integers, "a list of integers"]
+OptionalIntegers = Annotated[tuple[int, ...] | None, _optional(_integers), "a list of integers"]
+Tolerance = Annotated[float | None, _optional(_tolerance), "a number, zero or more"]
+VectorOrder = Annotated[float, _real, 'a number, "inf" or "-inf"']
+MatrixOrder = Annotated[float | str, _matrix_order, '"fro", "nuc", 1, 2, "inf" or their negatives']
 Band = Annotated[tuple[int, int], _band, "an integer or a pair of integers"]
 Number = Annotated[dtypes.Scalar, _number, "a number"]
 OptionalNumber = Annotated[dtypes.Scalar | None, _optional(_number), "a number"]

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from . import dtypes
+from .calls import Call
 from .dtypes import Array, float_format
 from .evaluation import unrounded
-from .op import Call, Moves, Op, Solves, Sums
+from .kinds import Moves, Solves, Sums
+from .op import Op
 
 # The residual that LAPACK's own tests accept from a solver, in units of roundoff.
 SOLVER_RESIDUAL = 30
@@ -29,6 +31,13 @@ class Expectation:
     near: Array | None = None
     # For a solve, the error is multiplied by this matrix, which makes it a residual.
     matrix: Array | None = None
+    # For an op with several results: the one meant, or a NumPy expression in their names.
+    expression: str | None = None
+    result_names: tuple[str, ...] = ()
+
+    @property
+    def is_relation(self) -> bool:
+        return self.expression is not None and self.expression not in self.result_names
 
     def __getitem__(self, sets: slice) -> "Expectation":
         arrays = {name: x[sets] for name, x in vars(self).items() if isinstance(x, np.ndarray)}
@@ -39,7 +48,7 @@ def expect(
     op: Op, call: Call, stacks: Sequence[Array], count: int, dtype: str, staged: bool = False
 ) -> Expectation:
     """`staged` allows for what steps in a row may do: round, flush, and drop a zero's sign."""
-    exact = unrounded(op, call, stacks, count, dtype)
+    (exact,) = unrounded(op, call, stacks, count, dtype)
     if dtype not in dtypes.INEXACT or (isinstance(op.kind, Moves) and not staged):
         return Expectation(dtype, dtypes.round_to(exact, dtype))
     with np.errstate(all="ignore"):
@@ -94,7 +103,7 @@ def _expect_sum(
     values, count = as_double(wide), len(wide)
 
     def total(parts: Sequence[Array]) -> Array:
-        return op.apply(parts, call.attrs, len(parts[0]))
+        return op.unsigned.apply(parts, call.attrs, len(parts[0]))
 
     inputs = [as_double(stack) for stack in stacks]
     sizes = [np.where(np.isfinite(x), abs(x), 0) for x in inputs]

@@ -44,6 +44,13 @@ def _show(fact: object) -> str:
 IS_MATRIX = Constraint("input-is-matrix", "the input must have rank 2 or more")
 TYPES_MATCH = Constraint("element-types-match", "the inputs must have one element type")
 BATCHES_MATCH = Constraint("batch-dims-match", "the batch sizes must be equal")
+BATCHES_BROADCAST = Constraint("batch-dims-broadcast", "the batch sizes must be equal or 1")
 AXIS_IN_RANGE = Constraint("axis-in-range", "each axis must name an axis of its array")
 AXES_DISTINCT = Constraint("axes-are-distinct", "no axis may be named twice")
+IS_INEXACT = Constraint("type-is-inexact", "the element type must be floating or complex")
+IS_SQUARE = Constraint("matrix-is-square", "the matrix must have as many rows as columns")
+# Conditions on values, which are no part of a shape rule.
+INVERTIBLE = Constraint("matrix-is-invertible", "the matrix must not be singular")
+DEFINITE = Constraint("matrix-is-positive-definite", "the matrix must be positive definite")
+FINITE = Constraint("entries-are-finite", "the entries that are read must be finite")
 SIZES_NOT_NEGATIVE = Constraint("sizes-not-negative", "no size may be negative")

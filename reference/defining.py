@@ -1,8 +1,10 @@
 """What a user needs to define an op. docs/extending.md shows how."""
 
 from .attributes import Flag, Integer, Integers
+from .calls import Call, call
 from .constraints import Constraint
-from .op import Call, Moves, Sums, call, op
+from .kinds import Moves, Sums
+from .op import op
 from .sampling import Draw
 from .shapes import Shape
 

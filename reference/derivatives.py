@@ -1,15 +1,20 @@
 """The right first and second derivatives, and their bounds. docs/numerics.md has the formulas."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from .bounds import NEAR, SOLVER_RESIDUAL, Expectation, as_double, growth, never_rounds, underflow
+from .calls import Call
+from .conditioning import slack
+from .differences import Differences, components, from_components
 from .dtypes import Array, float_format
 from .jacobians import AffineJacobians, Jacobian, SolveJacobians
-from .op import Call, Moves, Op, Solves
+from .kinds import Conditioned, Moves, Solves
+from .op import Op
+from .shapes import Shape
 
 
 class _Term(NamedTuple):
@@ -66,6 +71,11 @@ def curving(derivative: str, count: int) -> range:
     return range(count) if derivative.endswith("forward") else range(1, count + 1)
 
 
+def is_numeric(op: Op) -> bool:
+    """Whether its derivatives come from short steps, which are dear and not exact."""
+    return isinstance(op.kind, Conditioned) or op.unsigned is not op
+
+
 def expect_derivative(
     op: Op,
     call: Call,
@@ -73,15 +83,21 @@ def expect_derivative(
     wrt: Sequence[int],
     stacks: Sequence[Array],
     directions: Sequence[Array],
-    result_dtype: str,
+    result: Shape,
+    through: str = "",
 ) -> list[Expectation]:
     """One expectation for each array that the derivative gives. Value sets lie along axis 0.
 
     The directions are the inner step's and then the outer step's: a tangent for each array that a
     forward step varies, and a cotangent for each that a reverse step pulls back. The outer step
-    varies the inputs in `wrt`, and then the inner step's directions.
+    varies the inputs in `wrt`, and then the inner step's directions. `result` is the shape of what
+    is differentiated: the op's result, or its invariant named `through`.
     """
-    oracle = _Oracle(op, call, derivative, wrt, result_dtype)
+    oracle: _Oracle | _NumericOracle
+    if is_numeric(op):
+        oracle = _NumericOracle(op, call, derivative, wrt, result, through)
+    else:
+        oracle = _Oracle(op, call, derivative, wrt, result.dtype)
     fixed = [*stacks, *(directions[i] for i in curving(derivative, len(wrt)))]
     # Neighbouring sets share their Jacobians where they can.
     keys = [[x[i].tobytes() for x in fixed] for i in range(len(stacks[0]))]
@@ -91,11 +107,13 @@ def expect_derivative(
             oracle.expect([x[start, ...] for x in stacks], [x[start:stop] for x in directions])
             for start, stop in zip(starts, [*starts[1:], len(keys)], strict=True)
         ]
+    return list(map(_joined, zip(*groups, strict=True)))
+
+
+def _joined(parts: Sequence[Expectation]) -> Expectation:
     fields = ("values", "bound", "near")
-    return [
-        Expectation(parts[0].dtype, *(np.concatenate([vars(p)[f] for p in parts]) for f in fields))
-        for parts in zip(*groups, strict=True)
-    ]
+    values, bound, near = (np.concatenate([vars(part)[f] for part in parts]) for f in fields)
+    return Expectation(parts[0].dtype, values, bound, near)
 
 
 class _Oracle:
@@ -131,7 +149,8 @@ class _Oracle:
                 magnitude + bound <= float_format(self._working).largest, bound, np.inf
             )
             arrays = (np.broadcast_to(x, values.shape) for x in (values, bound, NEAR * magnitude))
-            expectations.append(Expectation(dtype, *(x.reshape(sets, *sizes) for x in arrays)))
+            values, bound, near = (x.reshape(sets, *sizes) for x in arrays)
+            expectations.append(Expectation(dtype, values, bound, near))
         return expectations
 
     def _sum_bound(
@@ -168,6 +187,40 @@ class _Oracle:
         relative = solves * SOLVER_RESIDUAL * condition * float_format(self._working).roundoff
         bound = relative * magnitude + error + underflow(self._working)
         return bound if relative < 0.5 else bound + np.inf, magnitude
+
+
+class _NumericOracle:
+    def __init__(
+        self, op: Op, call: Call, derivative: str, wrt: Sequence[int], result: Shape, through: str
+    ) -> None:
+        self._near = partial(Differences, op, call, through, wrt, result=result)
+        self._call, self._derivative, self._wrt, self._result = call, derivative, wrt, result
+        self._order = 1 + derivative.count("over")
+
+    def expect(self, point: Sequence[Array], directions: Sequence[Array]) -> list[Expectation]:
+        near, rows = self._near(point=point), list(map(components, directions))
+        along = [rows[i][0] for i in curving(self._derivative, len(self._wrt))]
+        first, second = near.first(), near.second(np.concatenate(along)) if along else {}
+        share = (self._order + 1) * slack(self._call) * near.condition**self._order
+        sums = _sums(self._derivative, self._wrt, first.__getitem__, second.__getitem__, rows)
+        return [
+            _by_norms(terms, self._result if like is None else self._call.inputs[like], share)
+            for terms, like in sums
+        ]
+
+
+def _by_norms(terms: Sequence[_Term], shape: Shape, share: float) -> Expectation:
+    values = np.sum([t.times(t.jacobian.values, t.vectors) for t in terms], axis=0)
+    size = np.sum([t.jacobian.sizes * np.linalg.norm(t.vectors, axis=1) for t in terms], axis=0)
+    errors = (t.times(np.asarray(t.jacobian.error), abs(t.vectors)) for t in terms)
+    bound = share * size + 4 * sum(x.max(1, initial=0) for x in errors) + underflow(shape.dtype)
+    decided = (share < 0.5) & (4 * size < float_format(shape.dtype).largest)
+
+    def spread(per_set: Array) -> Array:
+        return np.multiply.outer(per_set, np.ones(shape.sizes))
+
+    bound, near = spread(np.where(decided, bound, np.inf)), spread(NEAR * np.nan_to_num(size))
+    return Expectation(shape.dtype, from_components(values, shape), bound, near)
 
 
 def _typed(x: Array) -> tuple[str, tuple[int, ...]]:

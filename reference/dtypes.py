@@ -76,6 +76,10 @@ def numpy_type(dtype: str) -> np.dtype[Any]:
     return np.dtype(dtype)
 
 
+def real_type(dtype: str) -> str:
+    return {"complex64": "float32", "complex128": "float64"}.get(dtype, dtype)
+
+
 def widen(x: Array, result: str) -> Array:
     """x in a type that computes `result` with digits to spare, or exactly modulo 2**64."""
     if result not in INEXACT:

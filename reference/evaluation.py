@@ -7,36 +7,40 @@ import numpy as np
 import numpy.typing as npt
 
 from . import dtypes
+from .calls import Call
 from .constraints import Constraint
 from .dtypes import Array
-from .op import Call, Moves, Op, find_op
+from .kinds import Moves, Solves, Sums
+from .op import Op, find_op
 from .shapes import Shape, require_rank_limit
 
 KNOWN_TYPE = Constraint("element-type-is-known", f"the type must be one of {', '.join(dtypes.ALL)}")
 
 
-def evaluate(op: str, /, *inputs: npt.ArrayLike, **attrs: Any) -> Array:
+def evaluate(op: str, /, *inputs: npt.ArrayLike, **attrs: Any) -> Any:
     """The right answer to a call, as a new array. Arithmetic is computed wide and rounded once.
 
-    Raises `InvalidCall`, which names the broken constraint.
+    An op with several results gives a tuple. Raises `InvalidCall`, which names the broken
+    constraint.
     """
     definition = find_op(op)
     arrays = [np.asarray(x) for x in inputs]
     for x in arrays:
         KNOWN_TYPE.require(x.dtype.name in dtypes.ALL, type=x.dtype.name)
     call = definition.complete(Call(tuple(Shape(x.dtype.name, x.shape) for x in arrays), attrs))
-    result = definition.result(call)
-    require_rank_limit(*call.inputs, result)
+    shapes = definition.results(call)
+    require_rank_limit(*call.inputs, *shapes)
     stacks = [x[np.newaxis] for x in arrays]
-    exact = unrounded(definition, call, stacks, 1, result.dtype)[0, ...]
+    exact = [x[0, ...] for x in unrounded(definition, call, stacks, 1, shapes[0].dtype)]
     if isinstance(definition.kind, Moves):
         # A plain copy, since rounding would change the bits of a NaN.
-        return exact.astype(result.dtype)
-    return dtypes.round_to(exact, result.dtype)
+        return exact[0].astype(shapes[0].dtype)
+    results = [dtypes.round_to(x, shape.dtype) for x, shape in zip(exact, shapes, strict=True)]
+    return tuple(results) if len(results) > 1 else results[0]
 
 
-def unrounded(op: Op, call: Call, stacks: Sequence[Array], count: int, dtype: str) -> Array:
-    """The result for each value set, before it is rounded to `dtype`."""
-    if not isinstance(op.kind, Moves):
+def unrounded(op: Op, call: Call, stacks: Sequence[Array], count: int, dtype: str) -> list[Array]:
+    """Each result for each value set, before it is rounded. `dtype` is the first one's type."""
+    if isinstance(op.kind, Sums | Solves):
         stacks = [dtypes.widen(stack, dtype) for stack in stacks]
-    return op.apply(stacks, call.attrs, count)
+    return op.apply_all(stacks, call.attrs, count)

@@ -13,8 +13,9 @@ from .constraints import InvalidCall
 from .layouts import SIZES_KNOWN, reshape_is_bitcast
 from .op import ATTRIBUTE_NAMES, INPUT_COUNT, Op, find_op
 from .shape_text import parse_shape
-from .shapes import MAX_RANK, Shape, Sparse, Unranked, require_rank_limit
+from .shapes import MAX_RANK, Several, Shape, Sparse, Unranked, each_shape, require_rank_limit
 
+Answer = Shape | Unranked | Several
 BITCAST = reshape_is_bitcast.__name__
 
 
@@ -31,7 +32,7 @@ class Predicate:
         return "true" if self.holds else "false"
 
 
-def infer(op: str, /, *shapes: str, **attrs: Any) -> Shape | Unranked | Predicate:
+def infer(op: str, /, *shapes: str, **attrs: Any) -> Answer | Predicate:
     """What is certain about a call's result, from the text of its inputs' shapes.
 
     The answer prints as XLA's shape text. Raises `InvalidCall`, which names the broken constraint,
@@ -54,24 +55,22 @@ def _infer_bitcast(texts: Sequence[str], attrs: Mapping[str, Any]) -> Predicate:
     return Predicate(reshape_is_bitcast(a, b))
 
 
-def infer_result(
-    op: Op, inputs: Sequence[Shape | Unranked], attrs: Mapping[str, Any]
-) -> Shape | Unranked:
+def infer_result(op: Op, inputs: Sequence[Shape | Unranked], attrs: Mapping[str, Any]) -> Answer:
     """What the results of all valid fillings of `inputs` share. `attrs` must be complete."""
     require_rank_limit(*inputs)
     if all(isinstance(x, Shape) for x in inputs):
         result = op.shape(*inputs, **attrs)
     else:
         result = _join_over_ranks(op, inputs, attrs)
-    require_rank_limit(result)
+    require_rank_limit(*each_shape(result))
     return result
 
 
 def _join_over_ranks(
     op: Op, inputs: Sequence[Shape | Unranked], attrs: Mapping[str, Any]
-) -> Shape | Unranked:
+) -> Answer:
     highest = _highest_rank(inputs, attrs)
-    joined: Shape | Unranked | None = None
+    joined: Answer | None = None
     refusals = []
     for ranks in (op.rank_trials or _every_combination)(inputs, attrs, highest):
         try:
@@ -79,8 +78,9 @@ def _join_over_ranks(
         except InvalidCall as refusal:
             refusals.append((ranks, refusal))
             continue
-        joined = result if joined is None else _join(joined, result)
-        if isinstance(joined, Unranked):
+        shapes = tuple(map(_join, each_shape(joined or result), each_shape(result)))
+        joined = Several(shapes) if isinstance(result, Several) else shapes[0]
+        if all(isinstance(shape, Unranked) for shape in shapes):
             break
     if joined is None:
         raise _most_telling(op, inputs, refusals)

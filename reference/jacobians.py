@@ -1,6 +1,6 @@
-"""An op's Jacobians, taken from differences of its reference and never written by hand.
+"""The Jacobians of moves, sums and tridiagonal solves, from differences of their references.
 
-Every op is holomorphic in each input, so a real step gives the whole complex derivative. Each
+These are holomorphic in each input, so a real step gives the whole complex derivative. Each
 matrix here is transposed: it has a row for each input element and a column for each result element.
 """
 
@@ -12,8 +12,10 @@ import numpy as np
 
 from . import dtypes
 from .bounds import SOLVER_RESIDUAL, as_double
+from .calls import Call
 from .dtypes import Array
-from .op import Call, Moves, Op, Solves
+from .kinds import Moves, Solves
+from .op import Op
 
 Point = Sequence[Array]
 # A direction: an array for each input that moves, by position.
@@ -98,7 +100,7 @@ def _with_sizes(slopes: Callable[[Point], Array], point: Point) -> Jacobian:
     return Jacobian(values, abs(values) if single else slopes([abs(x) for x in point]), terms)
 
 
-def _extrapolated(
+def extrapolated(
     change: Callable[[float], tuple[Array, Array]], first_step: float
 ) -> tuple[Array, Array]:
     """Richardson's extrapolation of central differences, and its error.
@@ -145,7 +147,7 @@ class SolveJacobians:
             )
             return ahead - behind, 2 * error
 
-        values, error = _extrapolated(change, _power_of_two(self._precision**0.125 / speed))
+        values, error = extrapolated(change, _power_of_two(self._precision**0.125 / speed))
         # Its terms may cancel. Each is one more solve, of the direction times a first derivative.
         sizes = abs(values) + speed * abs(self._slopes(point, index)[0])
         return Jacobian(as_double(values), as_double(sizes), None, as_double(error))
@@ -167,6 +169,4 @@ class SolveJacobians:
             noise = SOLVER_RESIDUAL * self._precision * abs(results).max()
             return results[: flat.size] - results[flat.size :], noise
 
-        return _extrapolated(
-            change, _power_of_two(self._precision**0.2 / self._inverse_norm(point))
-        )
+        return extrapolated(change, _power_of_two(self._precision**0.2 / self._inverse_norm(point)))

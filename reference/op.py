@@ -1,73 +1,25 @@
-"""What an op is, what a call of one is, and the registry that `@op` fills."""
+"""What an op is, and the registry that `@op` fills."""
 
 import difflib
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Protocol, TypeVar, get_args
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 
+from . import dtypes
+from .calls import Call
 from .constraints import Constraint
 from .dtypes import Array
+from .kinds import Conditioned, Flaw, Moves, Solves, Sums
 from .sampling import Draw
-from .shapes import Shape, Unranked
+from .shapes import Several, Shape, Unranked
 
 INPUT_COUNT = Constraint("input-count", "the call must give the op's inputs")
 ATTRIBUTE_NAMES = Constraint("attribute-names", "the call must give the op's attributes")
 ATTRIBUTE_TYPE = Constraint("attribute-type", "each attribute must have its type")
-
-
-@dataclass(frozen=True)
-class Call:
-    """The structure of a call: all but the values of its inputs."""
-
-    inputs: tuple[Shape, ...]
-    attrs: Mapping[str, Any] = field(default_factory=dict)
-    # For ops that need well-posed input, the kind of input that the values are built to be.
-    recipe: str | None = None
-
-    @cached_property
-    def identity(self) -> str:
-        # Text, since equality would merge 0.0 with -0.0 and part NaN from itself.
-        return f"{' '.join(map(str, self.inputs))} {self.attrs} {self.recipe}"
-
-    def with_attrs(self, **attrs: Any) -> "Call":
-        return replace(self, attrs={**self.attrs, **attrs})
-
-    def with_input(self, index: int, shape: Shape) -> "Call":
-        return replace(self, inputs=(*self.inputs[:index], shape, *self.inputs[index + 1 :]))
-
-
-def call(dtype: str, *inputs: Sequence[int], **attrs: Any) -> Call:
-    return Call(tuple(Shape(dtype, tuple(sizes)) for sizes in inputs), attrs)
-
-
-class Moves:
-    """Each result element is a copy of an input element or of a constant."""
-
-
-@dataclass(frozen=True)
-class Sums:
-    """Each result element is a sum of products of input elements, linear in each input.
-
-    `staged` says when a correct kernel may store partial results in the element type.
-    """
-
-    staged: Callable[[Call], bool] = lambda call: False
-
-
-class Recipe(Protocol):
-    def __call__(self, name: str, inputs: Sequence[Array]) -> list[Array]: ...
-
-
-@dataclass(frozen=True)
-class Solves:
-    """The result X solves `matrix(*inputs) @ X = inputs[-1]`. `build` makes input well-posed."""
-
-    matrix: Callable[..., Array]
-    build: Recipe
 
 
 Spoiler = Callable[[Call], Iterable[tuple[str, Call]]]
@@ -81,17 +33,37 @@ RankTrials = Callable[
 @dataclass(frozen=True)
 class Op:
     # Computes in the type of its inputs, and may assume that the shape rule accepted the call.
-    function: Callable[..., Array]
-    shape: Callable[..., Shape | Unranked]
+    function: Callable[..., Any]
+    shape: Callable[..., Shape | Unranked | Several]
     constraints: tuple[Constraint, ...]
     sample: Callable[[Draw, str], Call]
-    kind: Moves | Sums | Solves
+    kind: Moves | Sums | Solves | Conditioned
     # Whether an axis put in front of every input is just one more batch axis.
     batches: bool = False
     # Named edits that make a call invalid, beyond those that suit every op.
     spoil: Spoiler = lambda call: ()
     # For an op with too many inputs to try every combination of their unknown ranks.
     rank_trials: RankTrials | None = None
+    # With several, the function gives a tuple and the shape rule gives `Several`.
+    result_names: tuple[str, ...] = ("result",)
+    # For an op that does not batch: runs its function on all value sets at once.
+    on_stacks: Callable[[Callable[..., Any], Sequence[Array], Mapping[str, Any]], Any] | None = None
+
+    @property
+    def element_types(self) -> tuple[str, ...]:
+        return dtypes.INEXACT if isinstance(self.kind, Conditioned) else dtypes.ALL
+
+    @property
+    def is_differentiable(self) -> bool:
+        return self.takes_inputs and not (
+            isinstance(self.kind, Conditioned) and not self.kind.points
+        )
+
+    @cached_property
+    def unsigned(self) -> "Op":
+        """The same sum without its signs and conjugates, which gives the size of its terms."""
+        plain = self.kind.unsigned if isinstance(self.kind, Sums) else None
+        return self if plain is None else replace(self, function=plain)
 
     @property
     def name(self) -> str:
@@ -161,24 +133,44 @@ class Op:
     def draw(self, draw: Draw, dtype: str) -> Call:
         return self.complete(self.sample(draw, dtype))
 
-    def result(self, complete: Call) -> Shape:
-        """The result's shape. Where sizes are unknown, use `inference.infer_result`."""
-        result = self.shape(*complete.inputs, **complete.attrs)
-        if isinstance(result, Unranked):
+    def results(self, complete: Call) -> tuple[Shape, ...]:
+        """The results' shapes. Where sizes are unknown, use `inference.infer_result`."""
+        answer = self.shape(*complete.inputs, **complete.attrs)
+        if isinstance(answer, Unranked):
             raise TypeError(f"{self.name} of {complete.identity} has an unknown rank")
-        return result
+        if flaw := self.flaw(complete):
+            raise flaw.constraint.broken(values=complete.recipe)
+        return (answer,) if isinstance(answer, Shape) else answer.shapes  # type: ignore[return-value]
+
+    def result(self, complete: Call) -> Shape:
+        """The shape of the first result."""
+        return self.results(complete)[0]
+
+    def flaw(self, call: Call) -> Flaw | None:
+        """What the call's values are built to have, if they are to be invalid."""
+        flaws = self.kind.flaws if isinstance(self.kind, Conditioned) else ()
+        return next((flaw for flaw in flaws if flaw.name == call.recipe), None)
 
     def apply(self, stacks: Sequence[Array], attrs: Mapping[str, Any], count: int) -> Array:
-        """The function on each of `count` value sets, which lie along each input's first axis."""
+        """The first result for each of `count` value sets, which lie along each input's axis 0."""
+        return self.apply_all(stacks, attrs, count)[0]
+
+    def apply_all(
+        self, stacks: Sequence[Array], attrs: Mapping[str, Any], count: int
+    ) -> list[Array]:
         with np.errstate(all="ignore"):
             if self.batches:
-                return self.function(*stacks, **attrs)
-            sets = ([stack[index, ...] for stack in stacks] for index in range(count))
-            return np.stack([self.function(*inputs, **attrs) for inputs in sets])
+                found = self.function(*stacks, **attrs)
+            elif self.on_stacks is not None:
+                found = self.on_stacks(self.function, stacks, attrs)
+            else:
+                sets = ([stack[index, ...] for stack in stacks] for index in range(count))
+                found = np.stack([self.function(*inputs, **attrs) for inputs in sets])
+        return list(found) if len(self.result_names) > 1 else [found]
 
 
 OPS: dict[str, Op] = {}
-F = TypeVar("F", bound=Callable[..., Array])
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 def op(**parts: Any) -> Callable[[F], F]:

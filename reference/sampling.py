@@ -100,6 +100,19 @@ class Draw:
         rows = self.size("rows")
         return rows, self.size("cols") if self.choice("oblong", (False, True, True, True)) else rows
 
+    def broadcasting(self, batch: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """Two batch shapes that broadcast together."""
+        ones, alternate = (1,) * len(batch), [(1, n)[:: 1 - i % 2 * 2] for i, n in enumerate(batch)]
+        pairs = {
+            "equal": (batch, batch),
+            "first-shorter": (batch[1:], batch),
+            "second-shorter": (batch, batch[1:]),
+            "first-stretches": (ones, batch),
+            "second-stretches": (batch, ones),
+            "crossed": (tuple(p[0] for p in alternate), tuple(p[1] for p in alternate)),
+        }
+        return pairs[self.choice("broadcasts", ("equal", "equal", *pairs)) if batch else "equal"]
+
     def offset(self, label: str, rows: int, cols: int) -> int:
         """A diagonal near the middle, at or past an edge, or at an integer limit."""
         regions = {
@@ -122,6 +135,19 @@ class Draw:
         if len(items) < 2 or not self.flag(f"{label}-shuffled"):
             return remaining
         return [remaining.pop(self.choice(label, range(len(remaining)))) for _ in items]
+
+    def regrouping(self, factors: Sequence[int]) -> tuple[list[int], list[int]]:
+        """Two ways of grouping the same factors into axes."""
+
+        def grouped(side: str) -> list[int]:
+            groups: list[list[int]] = []
+            for factor in self.shuffled(side, factors) if side == "b" else factors:
+                if not groups or self.flag(f"{side}-splits"):
+                    groups.append([])
+                groups[-1].append(factor)
+            return [math.prod(group) for group in groups]
+
+        return grouped("a"), grouped("b")
 
     def spelled(self, axes: Sequence[int], rank: int) -> tuple[int, ...]:
         """The same axes, some of them counted from the end."""

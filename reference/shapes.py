@@ -82,6 +82,24 @@ class Shape:
         return f"{XLA_NAMES[self.dtype]}[{dims}]{self.layout or ''}"
 
 
+@dataclass(frozen=True)
+class Several:
+    """The shapes of an op with several results, printed as XLA prints a tuple."""
+
+    shapes: tuple[Shape | Unranked, ...]
+
+    def __str__(self) -> str:
+        return f"({', '.join(map(str, self.shapes))})"
+
+
+def several(*shapes: Shape) -> Several:
+    return Several(shapes)
+
+
+def each_shape(answer: Shape | Unranked | Several) -> tuple[Shape | Unranked, ...]:
+    return answer.shapes if isinstance(answer, Several) else (answer,)
+
+
 def require_rank_limit(*shapes: Shape | Unranked) -> None:
     for shape in shapes:
         if isinstance(shape, Shape):
@@ -96,6 +114,12 @@ def minimum(a: Dim, b: Dim) -> Dim:
     if a is None or b is None:
         return 0 if 0 in (a, b) else None
     return min(a, b)
+
+
+def times(a: Dim, b: Dim) -> Dim:
+    if a is None or b is None:
+        return 0 if 0 in (a, b) else None
+    return a * b
 
 
 def may_be_at_most(a: Dim, b: Dim) -> bool:

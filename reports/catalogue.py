@@ -24,6 +24,8 @@ def render(chosen: Sequence[tuple[Backend, Binding]], details: bool) -> Iterator
             bindings = [binding for b, binding in chosen if b is backend and binding.op == name]
             for binding in bindings:
                 yield from _binding(backend, binding, details)
+            if name in backend.gaps:
+                yield Text(f"  {backend.name:<11} none: {backend.gaps[name]}", "dim")
             native = sum(binding.native for binding in bindings)
             parts = [str(native)] * (native > 0) + ["composed"] * (native < len(bindings))
             cells.append(" + ".join(parts) or "-")

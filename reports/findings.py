@@ -114,7 +114,8 @@ def answers(subject: Subject, structure: Structure, failure: Failure) -> tuple[s
     if failure.observed is not None:
         observed = _show(failure.observed, failure.observed.dtype.name)
     if failure.expectation is None:
-        return f"an error, since {subject.why_invalid(structure.call)}", observed
+        signal = "an error or a NaN" if subject.op.flaw(structure.call) else "an error"
+        return f"{signal}, since {subject.why_invalid(structure.call)}", observed
     return _show(
         failure.expectation.values[failure.index, ...], failure.expectation.dtype
     ), observed

@@ -16,6 +16,7 @@ from ..properties.verdicts import Failure
 from ..reference import dtypes
 from ..reference.bounds import Expectation, as_double
 from ..reference.dtypes import Array
+from ..reference.expressions import definitions
 from .record import Finding
 
 _HEADLINES = {
@@ -56,7 +57,10 @@ def repro_script(subject: Subject, defect: Defect, finding: Finding) -> str:
     if failure.claims is not None:
         check = _claim_check(subject, case, failure.claims[0], function)
     elif failure.expectation is None:
-        check = _refusal_check(subject, case, function)
+        check = _refusal_check(subject, case, failure, function)
+    elif failure.expectation.is_relation:
+        check = _relation_check(subject, case, failure, failure.expectation, function)
+        body = "\n\n\n".join([body, *definitions(str(failure.expectation.expression))])
     else:
         check = _value_check(subject, case, failure, failure.expectation, function)
     if program.placement is not None:
@@ -73,7 +77,7 @@ def repro_script(subject: Subject, defect: Defect, finding: Finding) -> str:
         + ("" if preload is None else _PRELOAD.format(path=literal(preload)) + "\n")
     )
     imports = program.imports.replace("import sys\n", "")
-    if re.search(r"\bnp\.", check) and "import numpy" not in imports:
+    if re.search(r"\bnp\.", body + check) and "import numpy" not in imports:
         imports = f"import numpy as np\n{imports}"
     heading = _heading(finding, case.structure.staging.derivative)
     return f"{heading}\n\n{header}{imports}\n\n\n{body}\n\n\n{check}\n"
@@ -123,22 +127,58 @@ def _inputs(subject: Subject, case: Case, index: int, function: str) -> tuple[li
     return lines + assign([x[index, ...] for x in stacks]), call
 
 
-def _refusal_check(subject: Subject, case: Case, function: str) -> str:
+def _refusal_check(subject: Subject, case: Case, failure: Failure, function: str) -> str:
+    flawed = subject.op.flaw(case.structure.call) is not None
+    case = case if case.structure.staging.mapped else case.keeping([failure.index])
     lines, call = _inputs(subject, case, 0, function)
-    expected = f"expected: an error, since {subject.why_invalid(case.structure.call)}"
-    return "\n".join(
-        [
-            *lines,
-            f"print({literal(expected)}, flush=True)",
-            "try:",
-            f"    result = {call}",
-            "except Exception as error:",
-            '    print("observed:", type(error).__name__, error)',
-            "    sys.exit(0)",
-            'print("observed:", result)',
-            "sys.exit(1)",
-        ]
+    signal = "an error or a NaN" if flawed else "an error"
+    expected = f"expected: {signal}, since {subject.why_invalid(case.structure.call)}"
+    lines += [
+        f"print({literal(expected)}, flush=True)",
+        "try:",
+        f"    result = {call}",
+        "except Exception as error:",
+        '    print("observed:", type(error).__name__, error)',
+        "    sys.exit(0)",
+        'print("observed:", result)',
+    ]
+    if not flawed:
+        return "\n".join([*lines, "sys.exit(1)"])
+    lane = f"[{failure.index}]" * bool(case.structure.staging.mapped)
+    array = subject.target.backend.numpy_source("x", case.inputs[0].dtype.name)
+    results = "result" if len(subject.op.result_names) > 1 else "[result]"
+    finite = f"finite = all(np.isfinite({array}{lane}).all() for x in {results})"
+    return "\n".join([*lines, finite, "sys.exit(1 if finite else 0)"])
+
+
+def _relation_check(
+    subject: Subject, case: Case, failure: Failure, expectation: Expectation, function: str
+) -> str:
+    lines, call = _inputs(subject, case, failure.index, function)
+    sets = slice(None) if case.structure.staging.mapped else failure.index
+    names, relation = expectation.result_names, str(expectation.expression)
+    expected, several = (
+        expectation.values[sets, ...],
+        len(names) > 1 or case.structure.staging.views,
     )
+    lines += [
+        f"expected = {_array(expected, expected.dtype.name)}",
+        f"print({literal(f'expected: {relation} =')}, expected.tolist(), flush=True)",
+        f"results = {call}" if several else f"results = [{call}]",
+    ]
+    types = subject.result_dtypes(case.structure)
+    for position, (name, dtype) in enumerate(zip(names, types, strict=True)):
+        wide = (
+            "complex" if dtype in dtypes.COMPLEX else "float" if dtype in dtypes.FLOATS else "int"
+        )
+        array = subject.target.backend.numpy_source(f"results[{position}]", dtype)
+        lines.append(f"{name} = {array}.astype({wide})")
+    lines += [
+        f"observed = {relation}",
+        'print("observed:", observed.tolist())',
+        "right = observed.shape == expected.shape",
+    ]
+    return "\n".join([*lines, *_comparison(expectation, sets)])
 
 
 def _claim_check(subject: Subject, case: Case, right: dict[str, Any], function: str) -> str:
@@ -185,9 +225,9 @@ def _value_check(
     sets = slice(None) if case.structure.staging.mapped else failure.index
     expected = expectation.values[sets, ...]
     stored = "float32" if expected.dtype.name == "bfloat16" else expected.dtype.name
-    call += (
-        f"[{failure.output}]" if case.structure.staging.wrt or case.structure.staging.views else ""
-    )
+    staging = case.structure.staging
+    if staging.wrt or staging.views or len(subject.op.result_names) > 1:
+        call += f"[{failure.output}]"
     lines += [
         f"expected = {_array(expected, stored)}",
         f'print("expected: {dtype}", expected.shape, expected.tolist(), flush=True)',
@@ -224,7 +264,10 @@ def _comparison(expectation: Expectation, sets: slice | int) -> list[str]:
     if expectation.matrix is not None:
         matrix = expectation.matrix[sets, ...]
         lines.append(f"matrix = {_array(matrix, matrix.dtype.name)}")
-        close = "abs(matrix @ (observed - expected)) <= bound"
+        error = "(observed - expected)"
+        vector = bound.ndim < matrix.ndim
+        residual = f"(matrix @ {error}[..., None])[..., 0]" if vector else f"matrix @ {error}"
+        close = f"abs({residual}) <= bound"
     if not (np.isfinite(bound).all() and np.isfinite(expectation.values[sets, ...]).all()):
         same = "(observed == expected) | (np.isnan(observed) & np.isnan(expected))"
         close = f"({close}) | np.isinf(bound) | {same}"

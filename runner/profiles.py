@@ -10,7 +10,7 @@ from ..properties.cases import Structure
 from ..properties.pools import PoolSize
 from ..properties.property import Property
 from ..properties.search import Unit
-from ..reference.op import Call
+from ..reference.calls import Call
 
 
 @dataclass(frozen=True)

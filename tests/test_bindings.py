@@ -14,7 +14,8 @@ from opconform.properties.candidates import candidates
 from opconform.properties.cases import Structure
 from opconform.properties.pools import pool
 from opconform.properties.registry import PROPERTIES
-from opconform.reference.op import OPS, call
+from opconform.reference.calls import call
+from opconform.reference.op import OPS
 from opconform.runner.profiles import PROFILES
 
 TARGETS = [Target(name, mode) for name, backend in BACKENDS.items() for mode in backend.modes]

@@ -10,7 +10,8 @@ from opconform.properties.filling import fill_inputs, general
 from opconform.properties.value_sets import value_sets
 from opconform.reference import dtypes
 from opconform.reference.bounds import accumulator, expect
-from opconform.reference.op import OPS, Call, call
+from opconform.reference.calls import Call, call
+from opconform.reference.op import OPS
 
 
 def symptoms(op_name, structure, kernel):

@@ -12,8 +12,9 @@ from opconform.adapters.staging import Derivative, Staging
 from opconform.properties.comparison import compare_values
 from opconform.properties.filling import fill_inputs, fill_stack, general, nonzero_integers
 from opconform.reference import evaluate
+from opconform.reference.calls import Call, call
 from opconform.reference.derivatives import expect_derivative
-from opconform.reference.op import OPS, Call, call
+from opconform.reference.op import OPS
 from opconform.reference.sampling import Draw
 
 KINDS = get_args(Derivative)

@@ -13,7 +13,8 @@ from opconform.properties.registry import PROPERTIES
 from opconform.properties.verdicts import Failure
 from opconform.properties.views import ARRANGEMENTS, make_view, offsets
 from opconform.reference import dtypes
-from opconform.reference.op import OPS, call
+from opconform.reference.calls import call
+from opconform.reference.op import OPS
 from opconform.runner.profiles import PROFILES
 
 QUICK = PROFILES["quick"]

@@ -9,7 +9,8 @@ from opconform.adapters.targets import BACKENDS, Target
 from opconform.properties.bench import Subject
 from opconform.properties.cases import Structure
 from opconform.properties.traits import facet, traits
-from opconform.reference.op import OPS, call
+from opconform.reference.calls import call
+from opconform.reference.op import OPS
 from opconform.runner.scopes import Cases, chancy_scope, spelled, steady_scope
 
 EVERYTHING = [

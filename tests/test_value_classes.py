@@ -13,7 +13,9 @@ from opconform.properties.reads import reads
 from opconform.properties.value_sets import value_sets
 from opconform.reference import dtypes
 from opconform.reference.bounds import expect
-from opconform.reference.op import OPS, Call, Sums, call
+from opconform.reference.calls import Call, call
+from opconform.reference.kinds import Sums
+from opconform.reference.op import OPS
 
 SEEDS = range(20)
 HALVES = ("float16", "bfloat16")

@@ -2,11 +2,12 @@
 
 import re
 
-from ..backend import Backend, Inference, Mode, array_source
+from ..backend import Backend, Inference, Mode, array_source, spelled_vocabulary
 from ..binding import Site
 from ..devices import split_device
 from ..staging import MappedAxes
 from .bindings import BINDINGS
+from .dense_bindings import GAPS
 
 # JAX documents that it cannot decide everything about a symbolic size, nor export every kernel.
 _INCONCLUSIVE = re.compile(
@@ -79,8 +80,18 @@ class Jax(Backend):
     quick_mode = "jit"
     runtime = f"{__package__}.runtime"
     bindings = BINDINGS
+    vocabulary = spelled_vocabulary(
+        adjoint="x.swapaxes(-1, -2).conj()",
+        conj="x.conj()",
+        real="x.real",
+        tril="jnp.tril(x)",
+        triu="jnp.triu(x)",
+        cast="x.astype(like.dtype)",
+    )
+    gaps = GAPS
     imports = {
         "jax": "import jax\nimport jax.numpy as jnp",
+        "jax.scipy.linalg": "import jax.scipy.linalg",
         "jax.export": "import jax.export",
         "jax.experimental.layout": "import jax.experimental.layout",
         "jax.experimental.sparse": "import jax.experimental.sparse",

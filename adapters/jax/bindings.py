@@ -45,6 +45,7 @@ from ..conventions import (
     numpy_sum_type,
     sublists,
 )
+from . import dense_bindings, tensor_bindings
 from .oracles import ORACLES
 
 
@@ -281,4 +282,15 @@ _PRODUCTS = [
     ),
 ]
 
-BINDINGS = merged([*_DIAGONALS, *_BANDS, *_FILLS, *_SQUEEZES, *_PRODUCTS, *ORACLES])
+BINDINGS = merged(
+    [
+        *_DIAGONALS,
+        *_BANDS,
+        *_FILLS,
+        *_SQUEEZES,
+        *_PRODUCTS,
+        *dense_bindings.BINDINGS,
+        *tensor_bindings.BINDINGS,
+        *ORACLES,
+    ]
+)

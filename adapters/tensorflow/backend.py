@@ -2,10 +2,11 @@
 
 import re
 
-from ..backend import Backend, Inference, Mode, array_source
+from ..backend import Backend, Inference, Mode, array_source, spelled_vocabulary
 from ..binding import Site
 from ..devices import split_device
 from .bindings import BINDINGS
+from .dense_bindings import GAPS
 
 _TRACING = Inference(12, "anything")
 _NO_XLA_KERNEL = re.compile(r"No registered '\w+' OpKernel for '?XLA_\w+")
@@ -76,6 +77,15 @@ class TensorFlow(Backend):
     mappable_axes = (0,)
     runtime = f"{__package__}.runtime"
     bindings = BINDINGS
+    vocabulary = spelled_vocabulary(
+        adjoint="tf.linalg.adjoint(x)",
+        conj="tf.math.conj(x)",
+        real="tf.math.real(x)",
+        tril="tf.linalg.band_part(x, -1, 0)",
+        triu="tf.linalg.band_part(x, 0, -1)",
+        cast="tf.cast(x, like.dtype)",
+    )
+    gaps = GAPS
     imports = {
         "tf": "import tensorflow as tf",
         "np": "import numpy as np",

@@ -1,6 +1,13 @@
 """TensorFlow's apis for each op."""
 
-from . import diagonal_bindings, numpy_bindings, product_bindings, tridiagonal_bindings
+from . import (
+    dense_bindings,
+    diagonal_bindings,
+    numpy_bindings,
+    product_bindings,
+    tensor_bindings,
+    tridiagonal_bindings,
+)
 from .oracles import ORACLES
 
 BINDINGS = [
@@ -8,5 +15,7 @@ BINDINGS = [
     *tridiagonal_bindings.BINDINGS,
     *product_bindings.BINDINGS,
     *numpy_bindings.BINDINGS,
+    *dense_bindings.BINDINGS,
+    *tensor_bindings.BINDINGS,
     *ORACLES,
 ]

@@ -1,6 +1,7 @@
 """TensorFlow's apis for tridiagonal matrices, in each of their formats."""
 
-from ..binding import VALID, Form, Limit, Site, bind, element_types, form, lenient
+from ..binding import VALID, Form, Limit, Site, bind, form, lenient
+from ..dense_conventions import SINGLE_AND_DOUBLE
 
 _ROWS = "superdiag[..., 0, :], maindiag[..., 0, :], subdiag[..., 0, :]"
 _COMPACT = "tf.concat([superdiag, maindiag, subdiag], -2)"
@@ -8,9 +9,6 @@ _COMPACT = "tf.concat([superdiag, maindiag, subdiag], -2)"
 _MATRIX = 'matrix = tf.linalg.diag({}, k=(-1, 1), padding_value=7, align="LEFT_RIGHT")\n'
 _UNSTACKED = "above, main, below = tf.unstack(diagonals, 3, -2)\n"
 
-_TYPES = element_types(
-    "takes single and double precision", "float32", "float64", "complex64", "complex128"
-)
 _SIZES_KNOWN = Limit(
     "builds its matrix with tf.linalg.diag, which needs known sizes", lambda c: not c.staging.told
 )
@@ -60,7 +58,7 @@ BINDINGS = [
             "matrix", _MATRIX.format(_COMPACT) + f'{_MATMUL}(matrix, rhs, "matrix")', _SIZES_KNOWN
         ),
         _REPACKED,
-        _TYPES,
+        SINGLE_AND_DOUBLE,
     ),
     bind(
         "tridiagonal_matmul",
@@ -112,7 +110,7 @@ BINDINGS = [
             "transpose_rhs=True, conjugate_rhs=True<pivoting>)",
         ),
         _RHS_IS_MATRIX,
-        _TYPES,
+        SINGLE_AND_DOUBLE,
     ),
     bind(
         "tridiagonal_solve",

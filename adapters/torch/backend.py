@@ -2,9 +2,10 @@
 
 import re
 
-from ..backend import Backend, Inference, Mode
+from ..backend import Backend, Inference, Mode, spelled_vocabulary
 from ..binding import Site
 from .bindings import BINDINGS
+from .dense_bindings import GAPS
 
 _COMPILERS = {"aot": "aot_eager", "inductor": "inductor"}
 # Where users' code would fall back to eager. An exception raised while tracing is a refusal.
@@ -64,6 +65,15 @@ class Torch(Backend):
     quick_mode = "aot"
     runtime = f"{__package__}.runtime"
     bindings = BINDINGS
+    vocabulary = spelled_vocabulary(
+        adjoint="x.mH",
+        conj="x.conj()",
+        real="x.real",
+        tril="x.tril()",
+        triu="x.triu()",
+        cast="x.to(like.dtype)",
+    )
+    gaps = GAPS
     imports = {
         "torch": "import torch",
         "forward_ad": "from torch.autograd import forward_ad",

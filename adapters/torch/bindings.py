@@ -44,42 +44,13 @@ from ..conventions import (
     WELL_FORMED,
     sublists,
 )
+from . import dense_bindings, tensor_bindings
 from .oracles import ORACLES
-
-WRITES_OUT = Limit(
-    "out= supports neither autograd nor vmap", lambda c: not c.staging.wrt and c.mode != "vmap"
-)
-SCALAR_HAS_AXIS = Limit(
-    "PyTorch lets a scalar stand for a vector of length 1 when it counts axes",
-    lambda c: not (c.broken and 0 in c.ranks),
-)
+from .spellings import SCALAR_HAS_AXIS, function_and_method, into_out
 
 
 def _sums_in_int64(dtype: str) -> str:
     return "int64" if "int" in dtype or dtype == "bool" else dtype
-
-
-def _out(call: str) -> Form:
-    """The same call into a buffer of ones, which shows any element that is left unwritten."""
-
-    def code(c: Site) -> str:
-        shape = (0,) if c.result_shape is None else c.result_shape
-        buffer = f"torch.ones({shape}, dtype=torch.{c.element_type}, device=device)"
-        return f"out = {buffer}\n{call.removesuffix(')')}, out=out)\nout"
-
-    return form("out", code, WRITES_OUT)
-
-
-def _function_and_method(
-    op: str, name: str, arguments: str, *limits: Limit, out: bool = False
-) -> list[Binding]:
-    """`torch.name(x, ...)` and `x.name(...)`."""
-    first, _, rest = arguments.partition(", ")
-    function = f"torch.{name}({arguments})"
-    return [
-        bind(op, f"torch.{name}", function, *[_out(function)] * out, *limits),
-        bind(op, f"torch.Tensor.{name}", f"{first}.{name}({rest})", *limits),
-    ]
 
 
 def _in_place(op: str, name: str, *parts: Form | Limit, arguments: str = "") -> Binding:
@@ -132,7 +103,7 @@ _DIAGONALS = [
         "diagonal",
         "torch.diagonal_copy",
         f"torch.diagonal_copy({_TWO_AXES})",
-        _out(f"torch.diagonal_copy({_TWO_AXES})"),
+        into_out(f"torch.diagonal_copy({_TWO_AXES})"),
     ),
     bind(
         "diagonal",
@@ -140,7 +111,7 @@ _DIAGONALS = [
         "torch.linalg.diagonal(x, offset={offset}, dim1={axis1}, dim2={axis2})",
         form("default-axes", "torch.linalg.diagonal(x, offset={offset})", LAST_AXES),
     ),
-    *_function_and_method("diagonal", "diag", "x, {offset}", ranks(2), MATRIX_AXES, out=True),
+    *function_and_method("diagonal", "diag", "x, {offset}", ranks(2), MATRIX_AXES, out=True),
     bind(
         "diag_embed",
         "torch.diag_embed",
@@ -148,8 +119,8 @@ _DIAGONALS = [
         form("default-axes", "torch.diag_embed(x, {offset})", LAST_AXES),
     ),
     bind("diag_embed", "torch.Tensor.diag_embed", "x.diag_embed({offset}, {axis1}, {axis2})"),
-    *_function_and_method("diag_embed", "diag", "x, {offset}", ranks(1), MATRIX_AXES, out=True),
-    *_function_and_method("diag_embed", "diagflat", "x, {offset}", ranks(1), MATRIX_AXES),
+    *function_and_method("diag_embed", "diag", "x, {offset}", ranks(1), MATRIX_AXES, out=True),
+    *function_and_method("diag_embed", "diagflat", "x, {offset}", ranks(1), MATRIX_AXES),
 ]
 
 _BANDS = [
@@ -193,8 +164,8 @@ _BANDS = [
         NARROW_BAND,
     ),
     compose("matrix_band_part", lambda c: banded(c, "torch")),
-    *_function_and_method("tril", "tril", "x, {k}", out=True),
-    *_function_and_method("triu", "triu", "x, {k}", out=True),
+    *function_and_method("tril", "tril", "x, {k}", out=True),
+    *function_and_method("triu", "triu", "x, {k}", out=True),
     _in_place("tril", "tril_", arguments="{k}"),
     _in_place("triu", "triu_", arguments="{k}"),
     compose("tridiagonal_matmul", tridiagonal_product("torch")),
@@ -231,7 +202,7 @@ _FILLS = [
             _OBLONG,
             element_types("leaves the type at its default", "float32"),
         ),
-        form("out", _out("torch.eye({num_rows}, {num_cols})").code, _OBLONG),
+        form("out", into_out("torch.eye({num_rows}, {num_cols})").code, _OBLONG),
         *_EYE_LIMITS,
     ),
     bind(
@@ -275,24 +246,24 @@ _STRETCHES_SUM = Limit(
 )
 
 _PRODUCTS = [
-    *_function_and_method("matmul", "matmul", "a, b", out=True),
+    *function_and_method("matmul", "matmul", "a, b", out=True),
     bind("matmul", "torch.Tensor.__matmul__", "a @ b"),
     bind(
         "matmul",
         "torch.linalg.matmul",
         "torch.linalg.matmul(a, b)",
-        _out("torch.linalg.matmul(a, b)"),
+        into_out("torch.linalg.matmul(a, b)"),
     ),
-    *_function_and_method("matmul", "mm", "a, b", only_ranks(2, 2), out=True),
-    *_function_and_method("matmul", "bmm", "a, b", only_ranks(3, 3), NO_BROADCAST, out=True),
-    *_function_and_method("matmul", "mv", "a, b", only_ranks(2, 1), out=True),
-    *_function_and_method("matmul", "dot", "a, b", only_ranks(1, 1), out=True),
-    *_function_and_method("matmul", "vdot", "a.conj(), b", only_ranks(1, 1), out=True),
+    *function_and_method("matmul", "mm", "a, b", only_ranks(2, 2), out=True),
+    *function_and_method("matmul", "bmm", "a, b", only_ranks(3, 3), NO_BROADCAST, out=True),
+    *function_and_method("matmul", "mv", "a, b", only_ranks(2, 1), out=True),
+    *function_and_method("matmul", "dot", "a, b", only_ranks(1, 1), out=True),
+    *function_and_method("matmul", "vdot", "a.conj(), b", only_ranks(1, 1), out=True),
     bind(
         "matmul",
         "torch.linalg.multi_dot",
         "torch.linalg.multi_dot([a, b])",
-        _out("torch.linalg.multi_dot([a, b])"),
+        into_out("torch.linalg.multi_dot([a, b])"),
         _AT_MOST_MATRICES,
     ),
     bind("matmul", "torch.chain_matmul", "torch.chain_matmul(a, b)", only_ranks(2, 2)),
@@ -301,11 +272,11 @@ _PRODUCTS = [
         "torch.tensordot",
         lambda c: f"torch.tensordot(a, b, ({list(c.a_axes)}, {list(c.b_axes)}))",
         form("count", lambda c: f"torch.tensordot(a, b, {len(c.a_axes)})", COUNTED_AXES),
-        _out("torch.tensordot(a, b, ({a_axes}, {b_axes}))"),
+        into_out("torch.tensordot(a, b, ({a_axes}, {b_axes}))"),
         _STRETCHES_SUM,
         SCALAR_HAS_AXIS,
     ),
-    *_function_and_method("tensordot", "inner", "a, b", NUMPY_INNER, out=True),
+    *function_and_method("tensordot", "inner", "a, b", NUMPY_INNER, out=True),
     bind(
         "einsum",
         "torch.einsum",
@@ -319,4 +290,15 @@ _PRODUCTS = [
     compose("dot_general", _dot_general),
 ]
 
-BINDINGS = merged([*_DIAGONALS, *_BANDS, *_FILLS, *_SQUEEZES, *_PRODUCTS, *ORACLES])
+BINDINGS = merged(
+    [
+        *_DIAGONALS,
+        *_BANDS,
+        *_FILLS,
+        *_SQUEEZES,
+        *_PRODUCTS,
+        *dense_bindings.BINDINGS,
+        *tensor_bindings.BINDINGS,
+        *ORACLES,
+    ]
+)

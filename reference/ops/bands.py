@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..attributes import Band, Integer, Number, Text
+from ..calls import Call, call
 from ..constraints import BATCHES_MATCH, IS_MATRIX, TYPES_MATCH, Constraint
 from ..dtypes import Array, Scalar
-from ..op import Call, Moves, call, op
+from ..kinds import Moves
+from ..op import op
 from ..sampling import Draw
 from ..shapes import (
     Dim,

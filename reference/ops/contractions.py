@@ -5,12 +5,21 @@ from string import ascii_letters
 
 from .. import dtypes
 from ..attributes import Integers, OptionalDType
-from ..constraints import AXES_DISTINCT, AXIS_IN_RANGE, BATCHES_MATCH, TYPES_MATCH, Constraint
+from ..calls import Call, call
+from ..constraints import (
+    AXES_DISTINCT,
+    AXIS_IN_RANGE,
+    BATCHES_BROADCAST,
+    BATCHES_MATCH,
+    TYPES_MATCH,
+    Constraint,
+)
 from ..dtypes import Array
-from ..op import Call, Sums, call, op
+from ..kinds import Sums
+from ..op import op
 from ..sampling import Draw
 from ..shapes import Shape, broadcast, common_dtype, merge, merge_dims, resolve_axes, without
-from .einsum import BATCHES_BROADCAST, einsum
+from .einsum import einsum
 
 NOT_SCALAR = Constraint("inputs-are-not-scalars", "each input must have rank 1 or more")
 CONTRACTED_MATCH = Constraint("contracted-sizes-match", "axes summed together must be equally long")

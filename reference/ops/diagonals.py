@@ -3,9 +3,11 @@
 import numpy as np
 
 from ..attributes import Integer
+from ..calls import Call, call
 from ..constraints import AXES_DISTINCT, AXIS_IN_RANGE, IS_MATRIX, Constraint
 from ..dtypes import Array
-from ..op import Call, Moves, Sums, call, op
+from ..kinds import Moves, Sums
+from ..op import op
 from ..sampling import Draw
 from ..shapes import Dim, Shape, minimum, plus, resolve_axes, without
 

@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..attributes import Text
-from ..constraints import TYPES_MATCH, Constraint
+from ..calls import Call, call
+from ..constraints import BATCHES_BROADCAST, TYPES_MATCH, Constraint
 from ..dtypes import Array
-from ..op import Call, Sums, call, op
+from ..kinds import Sums
+from ..op import op
 from ..sampling import Draw
 from ..shapes import Dim, Dims, Shape, Unranked, broadcast, common_dtype, merge
 
-BATCHES_BROADCAST = Constraint("batch-dims-broadcast", "the batch sizes must be equal or 1")
 WELL_FORMED = Constraint("equation-is-well-formed", "a term is letters with at most one '...'")
 TERM_PER_INPUT = Constraint("one-term-per-input", "the equation must have a term for each input")
 LABEL_PER_AXIS = Constraint("one-label-per-axis", "a term must label each axis of its input")

@@ -16,9 +16,11 @@ from ..attributes import (
     OptionalInteger,
     OptionalNumber,
 )
+from ..calls import Call, call
 from ..constraints import IS_MATRIX, SIZES_NOT_NEGATIVE, Constraint
 from ..dtypes import Array, Scalar
-from ..op import Call, Moves, call, op
+from ..kinds import Moves
+from ..op import op
 from ..sampling import Draw
 from ..shapes import Shape, merge
 from .diagonals import diagonal_indices

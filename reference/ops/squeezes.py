@@ -3,10 +3,12 @@
 import numpy as np
 
 from ..attributes import Integers
+from ..calls import Call, call
 from ..constraints import AXES_DISTINCT, AXIS_IN_RANGE, Constraint
 from ..dtypes import Array
+from ..kinds import Moves
 from ..layouts import layout_without
-from ..op import Call, Moves, call, op
+from ..op import op
 from ..sampling import Draw
 from ..shapes import Shape, Sparse, Unranked, resolve_axes, without
 

@@ -5,9 +5,11 @@ import math
 import numpy as np
 
 from ..attributes import Integer
+from ..calls import Call, call
 from ..constraints import IS_MATRIX, Constraint
 from ..dtypes import Array
-from ..op import Call, Moves, call, op
+from ..kinds import Moves
+from ..op import op
 from ..sampling import Draw
 from ..shapes import Shape, may_be_at_most, split_matrix
 

@@ -10,18 +10,17 @@ from typing import Any
 import numpy as np
 
 from .. import dtypes
-from ..constraints import BATCHES_MATCH, IS_MATRIX, TYPES_MATCH, Constraint
+from ..calls import Call, call
+from ..constraints import BATCHES_MATCH, INVERTIBLE, IS_INEXACT, IS_MATRIX, TYPES_MATCH, Constraint
 from ..dtypes import Array
-from ..op import Call, Solves, Sums, call, op
+from ..kinds import Solves, Sums
+from ..op import op
 from ..sampling import Draw
 from ..shapes import Shape, Unranked, common_dtype, merge, merge_dims, split_matrix
 
 ONE_ROW = Constraint("diagonal-is-one-row", "each diagonal must be [..., 1, M]")
 THREE_ROWS = Constraint("three-diagonals", "the diagonals must be [..., 3, M]")
 ORDERS_MATCH = Constraint("system-sizes-match", "each diagonal must be as long as rhs has rows")
-IS_INEXACT = Constraint("type-is-inexact", "the element type must be floating or complex")
-# A condition on values, so it is no part of the shape rule.
-INVERTIBLE = Constraint("matrix-is-invertible", "the matrix must not be singular")
 
 
 def _system_shape(diagonals: Sequence[Shape], rhs: Shape, height: int, rule: Constraint) -> Shape:

@@ -8,7 +8,8 @@ import ml_dtypes  # noqa: F401  (the tests name bfloat16 by its string)
 import numpy as np
 
 from opconform.reference import dtypes
-from opconform.reference.op import OPS, Solves
+from opconform.reference.kinds import Solves
+from opconform.reference.op import OPS
 from opconform.reference.sampling import Draw
 
 

@@ -9,7 +9,8 @@ from index_loop_twins import TWINS, tabulate
 from reference_samples import any_bits, calls_of_every_type, sampled_calls, whole_numbers
 
 from opconform.reference import dtypes, evaluate
-from opconform.reference.op import OPS, Moves, Sums
+from opconform.reference.kinds import Moves, Sums
+from opconform.reference.op import OPS
 
 
 def ops_that(kind):

@@ -1,0 +1,121 @@
+"""TensorFlow's apis for norms, small products, reshapes and transposes."""
+
+import math
+
+from ..binding import VALID, Limit, bind, compose, form, lenient, only, ranks
+from ..conventions import PROMOTES
+from ..dense_conventions import (
+    FLAT,
+    FLATTENS,
+    FROM_THE_FRONT,
+    LAST_AXIS,
+    ONE_SWAP,
+    OPEN_ON_EMPTY,
+    REVERSED,
+    SINGLE_AND_DOUBLE,
+    SWAPS_MATRIX_AXES,
+    TAKES_INTEGERS,
+    TWO_ENTRIES,
+    norm_axis,
+    two_axes,
+)
+
+_TNP = "tf.experimental.numpy"
+_POSITIVE_ORDER = Limit("takes positive orders", lambda c: c.ord > 0)
+_ONE_AXIS_OR_ALL = Limit(
+    "reads two axes as a matrix norm", lambda c: c.axes is None or len(c.axes) == 1
+)
+_MATRIX_ORDERS = Limit(
+    "takes the orders fro, 1, 2 and inf", lambda c: c.ord in ("fro", 1, 2, math.inf)
+)
+_NORM_LIMITS = (SINGLE_AND_DOUBLE, OPEN_ON_EMPTY, TAKES_INTEGERS)
+_SAME_SHAPE = Limit(
+    "takes two arrays of one shape", lambda c: c.broken or c.shapes[0] == c.shapes[1]
+)
+_INFERS_ZERO = lenient(
+    "infers a size beside a 0 from the other sizes", "inferred-size-is-determined"
+)
+_OPERATORS = (
+    "tf.linalg.LinearOperatorKronecker([tf.linalg.LinearOperatorFullMatrix(x) for x in (a, b)])"
+)
+
+
+def _vecdot(dtype: str) -> str:
+    return f"tf.reduce_sum({'tf.math.conj(a)' if 'complex' in dtype else 'a'} * b, {{axis}})"
+
+
+BINDINGS = [
+    bind(
+        "vector_norm",
+        "tf.norm",
+        lambda c: f"tf.norm(x, {{ord}}, {norm_axis(c)}, {{keepdims}})",
+        _POSITIVE_ORDER,
+        _ONE_AXIS_OR_ALL,
+        *_NORM_LIMITS,
+        stays_complex=True,
+    ),
+    bind(
+        "vector_norm",
+        "tf.math.reduce_euclidean_norm",
+        "tf.math.reduce_euclidean_norm(x, {axes}, {keepdims})",
+        only("is the Euclidean norm", ord=2),
+        OPEN_ON_EMPTY,
+        TAKES_INTEGERS,
+        stays_complex=True,
+    ),
+    bind(
+        "matrix_norm",
+        "tf.norm",
+        "tf.norm(a, {ord}, (-2, -1), {keepdims})",
+        _MATRIX_ORDERS,
+        *_NORM_LIMITS,
+        stays_complex=True,
+    ),
+    bind("kron", f"{_TNP}.kron", f"{_TNP}.kron(a, b)", PROMOTES),
+    bind(
+        "kron",
+        "tf.linalg.LinearOperatorKronecker.to_dense",
+        f"{_OPERATORS}.to_dense()",
+        ranks(2, 2),
+        SINGLE_AND_DOUBLE,
+        VALID,
+    ),
+    bind("outer", f"{_TNP}.outer", f"{_TNP}.outer(a, b)", PROMOTES, FLATTENS),
+    compose("vecdot", lambda c: _vecdot(c.element_type)),
+    bind("cross", "tf.linalg.cross", "tf.linalg.cross(a, b)", LAST_AXIS, _SAME_SHAPE),
+    bind("cross", f"{_TNP}.cross", _TNP + ".cross(a, b, axis={axis})", PROMOTES, TWO_ENTRIES),
+    bind("reshape", "tf.reshape", "tf.reshape(x, {shape})", _INFERS_ZERO),
+    bind(
+        "reshape",
+        f"{_TNP}.reshape",
+        _TNP + ".reshape(x, {shape})",
+        form(
+            "column-major",
+            lambda c: f'tf.transpose({_TNP}.reshape(tf.transpose(x), {c.shape[::-1]}, "F"))',
+        ),
+        _INFERS_ZERO,
+    ),
+    bind("reshape", f"{_TNP}.ravel", f"{_TNP}.ravel(x)", FLAT),
+    bind(
+        "transpose",
+        "tf.transpose",
+        "tf.transpose(x, {axes})",
+        form("reversing", "tf.transpose(x)", REVERSED),
+        form("conjugating", "tf.transpose(tf.math.conj(x), {axes}, conjugate=True)"),
+        FROM_THE_FRONT,
+    ),
+    bind(
+        "transpose",
+        "tf.linalg.matrix_transpose",
+        "tf.linalg.matrix_transpose(x)",
+        SWAPS_MATRIX_AXES,
+    ),
+    bind("transpose", "tf.linalg.adjoint", "tf.linalg.adjoint(tf.math.conj(x))", SWAPS_MATRIX_AXES),
+    bind("transpose", f"{_TNP}.transpose", _TNP + ".transpose(x, {axes})"),
+    bind("transpose", f"{_TNP}.swapaxes", lambda c: f"{_TNP}.swapaxes(x, {two_axes(c)})", ONE_SWAP),
+    bind(
+        "transpose",
+        f"{_TNP}.moveaxis",
+        lambda c: f"{_TNP}.moveaxis(x, {{axes}}, {tuple(range(c.rank))})",
+    ),
+]

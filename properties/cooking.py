@@ -1,0 +1,43 @@
+"""Fills a dense op's case from its recipes, as far as the api's domain allows them."""
+
+import zlib
+from dataclasses import replace
+
+from ..reference import recipes
+from ..reference.kinds import Conditioned, Menu
+from .bench import Subject
+from .cases import Case, Structure, make_case
+from .filling import Random
+
+# Past this many elements a value set is dear, and each recipe gives fewer.
+MOST_FOR_EVERY_SET = 400
+
+
+def allowed_recipes(subject: Subject, structure: Structure) -> Menu:
+    kind, wanted = subject.op.kind, structure.call.recipe
+    assert isinstance(kind, Conditioned)
+    return {
+        name: makers
+        for name, makers in recipes.menu(kind, structure.call, bool(structure.staging.wrt)).items()
+        if wanted in (None, name) and not subject.excludes(structure.with_recipe(name))
+    }
+
+
+def cooked(subject: Subject, structure: Structure, rng: Random, repeats: int = 1) -> Case:
+    """Each value set comes `repeats` times in a row."""
+    kind, call = subject.op.kind, structure.call
+    assert isinstance(kind, Conditioned)
+    few = structure.elements > MOST_FOR_EVERY_SET
+    sets = [
+        (name, maker)
+        for name, makers in allowed_recipes(subject, structure).items()
+        for maker in (makers[: 3 if name == recipes.ORDINARY else 1] if few else makers)
+    ]
+    stacks = [x.repeat(repeats, 0) for x in recipes.build(rng, kind, call, sets)]
+    names = [name for name, _ in sets for _ in range(repeats)]
+    case = replace(make_case(structure, stacks), recipes=() if call.recipe else tuple(names))
+    # A batching rule may take the lanes for an axis of the matrix, where they are as many.
+    side = call.inputs[0].sizes[-1:]
+    if structure.staging.mapped and side and zlib.crc32(str(call.inputs).encode()) % 2:
+        return case.keeping(list(range(min(max(side[0], 2), case.sets))))
+    return case

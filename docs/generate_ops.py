@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import get_args
 
 from opconform.reference import evaluation, shape_text, shapes
+from opconform.reference.constraints import INVERTIBLE
 from opconform.reference.dtypes import XLA_NAMES
-from opconform.reference.kinds import Solves
+from opconform.reference.kinds import Conditioned, Solves
 from opconform.reference.layouts import BITCAST_CONSTRAINTS, reshape_is_bitcast
 from opconform.reference.op import ATTRIBUTE_NAMES, ATTRIBUTE_TYPE, INPUT_COUNT, OPS
-from opconform.reference.ops.tridiagonal import INVERTIBLE
 
 INTRODUCTION = f"""\
 # Ops
@@ -22,11 +22,14 @@ raises `InvalidCall`, a `ValueError` with the name in `.constraint`.
 ## `evaluate` and `infer`
 
 ```pycon
+>>> import numpy as np
 >>> from opconform.reference import InvalidCall, evaluate, infer
 >>> evaluate("matrix_set_diag", [[1, 2], [3, 4]], [8, 9]).tolist()
 [[8, 2], [3, 9]]
 >>> print(infer("tridiagonal_solve", "f32[7,3,5]", "f32[?,5,2]"))
 f32[7,5,2]
+>>> print(infer("svd", "c64[?,5,3]"))
+(c64[?,5,3], f32[?,3], c64[?,3,3])
 >>> try:
 ...     infer("matmul", "f32[?,3]", "f32[4,5]")
 ... except InvalidCall as refusal:
@@ -34,14 +37,32 @@ f32[7,5,2]
 contracted-sizes-match: axes summed together must be equally long (got sizes=[3,4])
 ```
 
-`evaluate(op, *arrays, **attributes)` returns a new array. Moved elements keep their bits.
-Arithmetic is computed in a wider type and rounded once, integers wrap around, and a sum of
-booleans is their "or".
+`evaluate(op, *arrays, **attributes)` returns a new array, or a tuple of them for an op with several
+results. Moved elements keep their bits. Sums of products and tridiagonal solves are computed in a
+wider type and rounded once, integers wrap around, and a sum of booleans is their "or".
 
 `infer(op, *shapes, **attributes)` runs the shape rule alone, so sizes may be huge. It refuses a
 call only when no choice of the unknown sizes and ranks makes it valid, and claims only what all
 valid choices share. A result has a layout only where the rule is about layouts and the input had
-one.
+one. Several results print as a tuple.
+
+## Dense ops
+
+The ops marked *dense* take floating and complex types only. They are computed in float64 or
+complex128, mostly through `numpy.linalg`, and then rounded to the result's type. Nothing wider is
+used, so a float64 result has the rounding errors of a float64 kernel, which grow with the
+conditioning of the input.
+
+Where an answer is not unique, `evaluate` gives one of the right ones. The sign or phase of a
+singular vector, an eigenvector or a column of Q is free, and so are the basis of a repeated
+eigenspace and the choice among tied pivots.
+
+Some constraints are on values, such as `matrix-is-invertible` and `entries-are-finite`. `evaluate`
+checks them and `infer` cannot. A table lists those that the harness tests, and `evaluate` refuses
+a matrix with NaN or infinity wherever it factors, inverts or multiplies one. A matrix is refused
+as singular only when elimination meets a pivot that is exactly zero.
+
+An op with a `hermitian` flag needs `matrix-is-square` only when the flag is set.
 
 ## Shape text
 
@@ -78,7 +99,13 @@ def escaped(text):
     return text.replace("*", r"\*").replace("|", r"\|")
 
 
-def section(function, constraints):
+def notes(op):
+    names = ", ".join(f"`{name}`" for name in op.result_names)
+    dense = "*Dense.*" * isinstance(op.kind, Conditioned)
+    return f"{dense} Its results are {names}.".lstrip() if len(op.result_names) > 1 else dense
+
+
+def section(function, constraints, notes=""):
     parameters = inspect.signature(function).parameters.values()
     bare = inspect.Signature([p.replace(annotation=p.empty) for p in parameters])
     prose, prompt, example = inspect.getdoc(function).partition(">>>")
@@ -91,6 +118,7 @@ def section(function, constraints):
         f"## {function.__name__}",
         f"`{function.__name__}{bare}`",
         escaped(prose.strip()),
+        notes,
         "; ".join(attributes) + "." if attributes else "",
         f"```pycon\n{prompt}{example}\n```",
         constraint_table(constraints),
@@ -102,7 +130,7 @@ def render():
     parts = [INTRODUCTION.rstrip(), constraint_table(COMMON_CONSTRAINTS)]
     for _, op in sorted(OPS.items()):
         on_values = (INVERTIBLE,) if isinstance(op.kind, Solves) else ()
-        parts.append(section(op.function, op.constraints + on_values))
+        parts.append(section(op.function, op.constraints + on_values, notes(op)))
     parts.append(section(reshape_is_bitcast, BITCAST_CONSTRAINTS))
     return "\n\n".join(parts) + "\n"
 

@@ -11,25 +11,37 @@ from opconform.adapters.differentiation import directions, steps
 from opconform.adapters.staging import Derivative, Staging
 from opconform.properties.comparison import compare_values
 from opconform.properties.filling import fill_inputs, fill_stack, general, nonzero_integers
-from opconform.reference import evaluate
+from opconform.reference import evaluate, matrices, recipes
 from opconform.reference.calls import Call, call
 from opconform.reference.derivatives import expect_derivative
+from opconform.reference.differences import invariant_shape, invariants, projection
+from opconform.reference.expressions import value_of
+from opconform.reference.kinds import Conditioned
 from opconform.reference.op import OPS
 from opconform.reference.sampling import Draw
 
 KINDS = get_args(Derivative)
-DIFFERENTIABLE = [name for name, op in OPS.items() if op.takes_inputs]
+DIFFERENTIABLE = [name for name, op in OPS.items() if op.is_differentiable]
 
 
-def differentiate(op, structure, kind, wrt=None, fill=general):
+def differentiate(op, structure, kind, wrt=None, fill=general, point=None, through=""):
     """The point, the directions, and what is expected of each output."""
     rng, structure = np.random.default_rng(1), op.complete(structure)
-    wrt, result = wrt or tuple(range(len(structure.inputs))), op.result(structure)
-    point = fill_inputs(rng, op, structure, [fill])
+    wrt = wrt or tuple(i for i, x in enumerate(structure.inputs) if x.dtype != "int32")
+    result = op.result(structure)
+    if through:
+        result = invariant_shape(op, structure, through, [x.dtype for x in op.results(structure)])
+    if point is not None:
+        point = [np.array([x], s.dtype) for x, s in zip(point, structure.inputs, strict=True)]
+    elif isinstance(op.kind, Conditioned):
+        maker = recipes.menu(op.kind, structure, True)[recipes.ORDINARY][1]
+        point = recipes.build(rng, op.kind, structure, [(recipes.ORDINARY, maker)])
+    else:
+        point = fill_inputs(rng, op, structure, [fill])
     slots = directions(op.input_names(len(point)), Staging(wrt=wrt, derivative=kind))
     shapes = [result if slot.like is None else structure.inputs[slot.like] for slot in slots]
     given = [fill_stack(rng, shape, [fill], 0) for shape in shapes]
-    expected = expect_derivative(op, structure, kind, wrt, point, given, result.dtype)
+    expected = expect_derivative(op, structure, kind, wrt, point, given, result, through)
     return [x[0, ...] for x in point], [x[0, ...] for x in given], expected
 
 
@@ -107,6 +119,114 @@ def test_the_second_derivative_of_a_solve_is_the_textbook_one():
     assert symptom((2 * t @ s - r) @ inverse @ point[1], expected) == "wrong-values"
 
 
+def components(x):
+    return np.ascontiguousarray(x).reshape(-1).view(float)
+
+
+def closed_form(kind, point, given, first, second):
+    """Any derivative, from formulas for the first and the second along real directions."""
+
+    def pulled(linear, cotangent):
+        """The adjoint under the real inner product, which asks nothing to be holomorphic."""
+        gradients = []
+        for position, x in enumerate(point):
+            slopes = []
+            for unit in np.eye(components(x).size):
+                moves = [np.zeros_like(other) for other in point]
+                moves[position] = unit.view(x.dtype).reshape(x.shape)
+                slopes.append(np.vdot(cotangent, linear(moves)).real)
+            gradients.append(np.array(slopes).view(x.dtype).reshape(x.shape))
+        return gradients
+
+    count = len(point)
+    if kind == "forward":
+        return [first(given)]
+    if kind == "forward-over-forward":
+        return [second(given[:count], given[count:-count]) + first(given[-count:])]
+    if kind == "reverse":
+        return pulled(first, given[0])
+    along = given[1 : count + 1]
+    curved = pulled(lambda moves: second(along, moves), given[0])
+    if kind == "reverse-over-reverse":
+        return [*curved, first(along)]
+    return [x + y for x, y in zip(curved, pulled(first, given[-1]), strict=True)]
+
+
+def of_inverse(a):
+    x = np.linalg.inv(a)
+    return (
+        lambda t: -x @ t[0] @ x,
+        lambda t, s: x @ t[0] @ x @ s[0] @ x + x @ s[0] @ x @ t[0] @ x,
+    )
+
+
+def cofactors(a):
+    return np.cross(a[[1, 2, 0]], a[[2, 0, 1]])
+
+
+def of_determinant(a):
+    # Cofactors of order 3 are quadratic, so a central difference of any length is exact.
+    return (
+        lambda t: (cofactors(a) * t[0]).sum(),
+        lambda t, s: ((cofactors(a + s[0]) - cofactors(a - s[0])) / 2 * t[0]).sum(),
+    )
+
+
+def of_vecdot(a, b):
+    return (
+        lambda t: np.vdot(t[0], b) + np.vdot(a, t[1]),
+        lambda t, s: np.vdot(t[0], s[1]) + np.vdot(s[0], t[1]),
+    )
+
+
+def of_length(x):
+    length = np.linalg.norm(x)
+
+    def first(t):
+        return np.vdot(x, t[0]).real / length
+
+    return first, lambda t, s: (np.vdot(s[0], t[0]).real - first(t) * first(s)) / length
+
+
+REGULAR = matrices.separated(np.random.default_rng(0), (3, 3), "complex128")
+RANK_TWO = np.array([[1.0, 2, 3], [4, 5, 6], [7, 8, 9]])
+FORMULAS = {
+    "inv": ("inv", of_inverse, [REGULAR]),
+    "det-of-rank-two": ("det", of_determinant, [RANK_TWO]),
+    "complex-det-of-rank-two": ("det", of_determinant, [RANK_TWO * [1j, 1, 1 - 1j]]),
+    "det-of-rank-one": ("det", of_determinant, [np.outer([1.0, 2, -1], [2, 1, 3])]),
+    "vecdot": ("vecdot", of_vecdot, REGULAR[:2]),
+    "vector_norm": ("vector_norm", of_length, REGULAR[:1]),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("name", "formulas", "point"), FORMULAS.values(), ids=FORMULAS)
+def test_each_numeric_derivative_is_the_textbook_one(name, formulas, point, kind):
+    structure = call(point[0].dtype.name, *(x.shape for x in point))
+    point, given, expected = differentiate(OPS[name], structure, kind, point=point)
+    answers = closed_form(kind, point, given, *formulas(*point))
+    for right, expectation in zip(answers, expected, strict=True):
+        assert np.isfinite(expectation.bound).all()
+        assert symptom(right, expectation) is None
+        assert symptom(right + 1e-4 * max(abs(right).max(), 1), expectation) == "imprecise"
+        assert symptom(right + 10 * max(abs(right).max(), 1), expectation) == "wrong-values"
+        if np.iscomplexobj(right):
+            assert symptom(np.conj(right), expectation)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex128"])
+@pytest.mark.parametrize(("order", "kink"), [(1, [2, 0, -1]), (np.inf, [2, 1, -2]), (2, [0, 0, 0])])
+def test_a_derivative_is_undecided_at_a_kink_and_decided_away_from_it(order, kink, dtype, kind):
+    def bounds(x):
+        structure = call(dtype, (3,), ord=order)
+        return [e.bound for e in differentiate(OPS["vector_norm"], structure, kind, point=[x])[2]]
+
+    assert all(np.isinf(bound).all() for bound in bounds(kink))
+    assert all(np.isfinite(bound).all() for bound in bounds([3, 2, -1]))
+
+
 def sampled(op):
     chance = random.Random(op.name)
     calls = (op.draw(Draw(lambda _, n: chance.randrange(n), 5), "complex128") for _ in range(999))
@@ -130,20 +250,44 @@ def inner(xs, ys):
     return sum(np.vdot(x, y).real for x, y in zip(xs, ys, strict=True))
 
 
+def varying(op, structure, through, point):
+    """What is differentiated, as a function of the inputs that are not pivots."""
+
+    def function(arrays):
+        arrays = iter(arrays)
+        inputs = [x if x.dtype.kind == "i" else next(arrays) for x in point]
+        if statement := projection(op, structure):
+            name, expression = statement.split(" = ")
+            inputs[0] = value_of(expression, {name: inputs[0]})
+        found = evaluate(op.name, *inputs, **structure.attrs)
+        results = zip(op.result_names, found if type(found) is tuple else [found], strict=True)
+        return value_of(invariants(op, structure)[through], dict(results)) if through else found
+
+    return function
+
+
 @pytest.mark.parametrize("name", DIFFERENTIABLE)
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_derivative_agrees_with_nested_differences(name, kind):
     """Through inner products with random vectors, so that no Jacobian is formed."""
     op, rng, checked = OPS[name], np.random.default_rng(2), 0
-    for structure in sampled(op):
+    for turn, structure in enumerate(sampled(op)):
         if "padding_value" in structure.attrs:
             structure = structure.with_attrs(padding_value=3)
-        point, given, expected = differentiate(op, structure, kind)
+        # The calls take the invariants in turn, and no op has more invariants than calls.
+        names = [*invariants(op, structure)] or [""]
+        through = names[turn % len(names)]
+        point, given, expected = differentiate(op, structure, kind, through=through)
+        if name == "vector_norm" and np.isinf(expected[0].bound).all():
+            # Its point has ties, which are kinks of the infinite orders.
+            continue
+        function = varying(op, structure, through, point)
+        point = [x for x in point if x.dtype.kind != "i"]
         count, values = len(point), [e.values[0, ...] for e in expected]
         probes = [rng.standard_normal((*x.shape, 2)) @ [1, 1j] for x in values]
 
-        def pushed(arrays, tangents, attrs=structure.attrs):
-            return slope(lambda h: evaluate(name, *moved(arrays, tangents, h), **attrs))
+        def pushed(arrays, tangents, function=function):
+            return slope(lambda h: function(moved(arrays, tangents, h)))
 
         def first(arrays, weights, count=count, kind=kind):
             """The inner product of the inner derivative with `weights`."""

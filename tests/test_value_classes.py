@@ -14,7 +14,7 @@ from opconform.properties.value_sets import value_sets
 from opconform.reference import dtypes
 from opconform.reference.bounds import expect
 from opconform.reference.calls import Call, call
-from opconform.reference.kinds import Sums
+from opconform.reference.kinds import Conditioned, Sums
 from opconform.reference.op import OPS
 
 SEEDS = range(20)
@@ -220,7 +220,11 @@ def reached_by(op, structure, position, index):
     return poisoned & ~np.isnan(op.apply(stacks, structure.attrs, 1))
 
 
-@pytest.mark.parametrize("op", [op for op in OPS.values() if op.takes_inputs], ids=lambda o: o.name)
+# A dense op declares what it does not read, and test_dense_bounds.py checks that.
+TRACED = [op for op in OPS.values() if op.takes_inputs and not isinstance(op.kind, Conditioned)]
+
+
+@pytest.mark.parametrize("op", TRACED, ids=lambda op: op.name)
 def test_an_element_is_unread_exactly_where_a_nan_reaches_no_result(op):
     calls = [c for c in small_calls(op) if math.prod(op.result(c).sizes)]
     assert len(calls) > 10

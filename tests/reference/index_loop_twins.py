@@ -182,6 +182,21 @@ def strip_degenerate_dimensions(x):
 
 
 @twin
+def transpose(x, *, axes):
+    return tabulate(
+        [x.shape[axis] for axis in axes],
+        lambda *index: x[placed(x.ndim, dict(zip(axes, index, strict=True)), ())],
+    )
+
+
+@twin
+def reshape(x, *, shape):
+    sizes = [x.size // -prod(shape) if size == -1 else size for size in shape]
+    sources = dict(zip(indices(sizes), indices(x.shape), strict=True))
+    return tabulate(sizes, lambda *index: x[sources[index]])
+
+
+@twin
 def dot_general(lhs, rhs, *, lhs_contracting, rhs_contracting, lhs_batch, rhs_batch, **_):
     lhs_named, rhs_named = lhs_batch + lhs_contracting, rhs_batch + rhs_contracting
     batch = [lhs.shape[axis] for axis in lhs_batch]
@@ -227,6 +242,53 @@ def matmul(a, b):
 
     batch = np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
     return tabulate((*batch, a.shape[-2], b.shape[-1]), element)
+
+
+@twin
+def kron(a, b):
+    rank = max(a.ndim, b.ndim)
+    a, b = (x[(None,) * (rank - x.ndim) + (...,)] for x in (a, b))
+
+    def element(*index):
+        pairs = [divmod(at, size) for at, size in zip(index, b.shape, strict=True)]
+        return a[tuple(block for block, _ in pairs)] * b[tuple(inside for _, inside in pairs)]
+
+    return tabulate([m * n for m, n in zip(a.shape, b.shape, strict=True)], element)
+
+
+@twin
+def outer(a, b):
+    return tabulate((len(a), len(b)), lambda i, j: a[i] * b[j])
+
+
+def vector_at(x, axis, batch):
+    others = stretched(batch, unnamed(x.shape, [axis]))
+    return [x[placed(x.ndim, {axis: i}, others)] for i in range(x.shape[axis])]
+
+
+def batch_of_vectors(a, b, axis):
+    return np.broadcast_shapes(*(unnamed(x.shape, [axis]) for x in (a, b)))
+
+
+@twin
+def vecdot(a, b, *, axis):
+    def element(*batch):
+        pairs = zip(vector_at(a, axis, batch), vector_at(b, axis, batch), strict=True)
+        return sum(p.conjugate() * q for p, q in pairs)
+
+    return tabulate(batch_of_vectors(a, b, axis), element)
+
+
+@twin
+def cross(a, b, *, axis):
+    def element(*index):
+        p, q = (vector_at(x, axis, unnamed(index, [axis])) for x in (a, b))
+        i = index[axis]
+        # The first factor is the Levi-Civita symbol.
+        return sum((i - j) * (j - k) * (k - i) // 2 * p[j] * q[k] for j, k in indices((3, 3)))
+
+    batch = batch_of_vectors(a, b, axis)
+    return tabulate(placed(len(batch) + 1, {axis: 3}, batch), element)
 
 
 @twin

@@ -7,10 +7,12 @@ from functools import cache
 import ml_dtypes  # noqa: F401  (the tests name bfloat16 by its string)
 import numpy as np
 
-from opconform.reference import dtypes
-from opconform.reference.kinds import Solves
+from opconform.reference import dtypes, evaluate, recipes
+from opconform.reference.kinds import Conditioned, Solves
 from opconform.reference.op import OPS
 from opconform.reference.sampling import Draw
+
+DENSE = [name for name, op in OPS.items() if isinstance(op.kind, Conditioned)]
 
 
 @cache
@@ -20,14 +22,14 @@ def sampled_calls(name, dtype, count, largest=0, most_elements=150):
     calls = []
     while len(calls) < count:
         call = OPS[name].draw(Draw(lambda _, options: rng.randrange(options), largest), dtype)
-        shapes = (*call.inputs, OPS[name].result(call))
+        shapes = (*call.inputs, *OPS[name].results(call))
         if all(math.prod(shape.sizes) <= most_elements for shape in shapes):
             calls.append(call)
     return tuple(calls)
 
 
 def calls_of_every_type(name, count):
-    return [call for dtype in dtypes.ALL for call in sampled_calls(name, dtype, count)]
+    return [call for dtype in OPS[name].element_types for call in sampled_calls(name, dtype, count)]
 
 
 def whole_numbers(rng, sizes, dtype="int64"):
@@ -53,6 +55,17 @@ def any_bits(rng, sizes, dtype):
 
 
 def valid_inputs(rng, name, call):
-    inputs = [whole_numbers(rng, shape.sizes, shape.dtype) for shape in call.inputs]
     kind = OPS[name].kind
+    if isinstance(kind, Conditioned):
+        makers = recipes.menu(kind, call, False)[recipes.ORDINARY]
+        sets = [(call.recipe or recipes.ORDINARY, makers[rng.integers(len(makers))])]
+        return [x[0, ...] for x in recipes.build(rng, kind, call, sets)]
+    inputs = [whole_numbers(rng, shape.sizes, shape.dtype) for shape in call.inputs]
     return kind.build(call.recipe, inputs) if isinstance(kind, Solves) else inputs
+
+
+def evaluate_all(name, *inputs, **attrs):
+    """A tuple, even of one result."""
+    found = evaluate(name, *inputs, **attrs)
+    assert isinstance(found, tuple) == (len(OPS[name].result_names) > 1)
+    return found if isinstance(found, tuple) else (found,)

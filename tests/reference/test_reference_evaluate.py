@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from reference_samples import sampled_calls, valid_inputs
+from reference_samples import evaluate_all, sampled_calls, valid_inputs
 
 from opconform import reference
 from opconform.reference import InvalidCall, dtypes, evaluate
@@ -23,10 +23,11 @@ def test_results_are_new_arrays_and_inputs_are_only_read(name):
             inputs = valid_inputs(rng, name, call)
             for x in inputs:
                 x.flags.writeable = False
-            result = evaluate(name, *inputs, **call.attrs)
-            assert type(result) is np.ndarray, call
-            assert result.flags.writeable, call
-            assert not any(np.shares_memory(result, x) for x in inputs), call
+            results = evaluate_all(name, *inputs, **call.attrs)
+            for i, result in enumerate(results):
+                assert type(result) is np.ndarray, call
+                assert result.flags.writeable, call
+                assert not any(np.shares_memory(result, x) for x in (*inputs, *results[:i])), call
 
 
 @pytest.mark.parametrize("name", [name for name, op in OPS.items() if op.takes_inputs])
@@ -35,9 +36,10 @@ def test_strides_and_byte_order_do_not_matter(name):
     for call in sampled_calls(name, "float32", 12):
         inputs = valid_inputs(rng, name, call)
         foreign = [x.astype(x.dtype.newbyteorder(), order="F") for x in inputs]
-        got, expected = (evaluate(name, *arrays, **call.attrs) for arrays in (foreign, inputs))
-        assert got.dtype == expected.dtype, call
-        assert got.tobytes() == expected.tobytes(), call
+        both = (evaluate_all(name, *arrays, **call.attrs) for arrays in (foreign, inputs))
+        for got, expected in zip(*both, strict=True):
+            assert got.dtype == expected.dtype, call
+            assert got.tobytes() == expected.tobytes(), call
 
 
 @pytest.mark.parametrize("dtype", dtypes.INTEGERS)
@@ -122,6 +124,17 @@ def test_the_corners_outside_a_tridiagonal_matrix_are_unread():
         ("diagonal_fill", [], {"shape": [1, 1], "value": -1, "dtype": "u8"}, "value-fits-type"),
         ("diagonal_fill", [], {"shape": [1] * 99}, "rank-within-limit"),
         ("tridiagonal_solve", [np.ones((3, 2)), np.ones((2, 1))], {}, "matrix-is-invertible"),
+        ("inv", [SQUARE], {}, "matrix-is-invertible"),
+        ("matrix_power", [SQUARE], {"n": -1}, "matrix-is-invertible"),
+        ("cholesky", [SQUARE], {}, "matrix-is-positive-definite"),
+        ("svd", [SQUARE * np.inf], {}, "entries-are-finite"),
+        ("det", [[[1]]], {}, "type-is-inexact"),
+        ("svd", [np.ones((2, 3))], {"hermitian": True}, "matrix-is-square"),
+        ("lu_unpack", [SQUARE, np.array([-1, 1], "int32")], {}, "pivots-name-rows"),
+        ("lu_unpack", [SQUARE, [0, 1]], {}, "pivots-are-int32"),
+        ("pinv", [SQUARE], {"rtol": -1}, "attribute-type"),
+        ("vector_norm", [SQUARE], {"ord": np.nan}, "attribute-type"),
+        ("matrix_norm", [SQUARE], {"ord": 3}, "attribute-type"),
     ],
 )
 def test_a_bad_call_is_refused_by_name(name, inputs, attrs, constraint):

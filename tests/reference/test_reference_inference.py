@@ -1,5 +1,6 @@
 """Inference on partial shapes, against brute force over the ways to fill them in."""
 
+import math
 import random
 import time
 from functools import cache
@@ -12,7 +13,7 @@ from opconform.properties.edits import invalid_neighbours
 from opconform.reference import InvalidCall, infer
 from opconform.reference.inference import infer_result
 from opconform.reference.op import OPS
-from opconform.reference.shapes import Shape, Unranked
+from opconform.reference.shapes import Several, Shape, Unranked
 
 WITH_INPUTS = [name for name, op in OPS.items() if op.takes_inputs]
 ANY = "f32[*]"
@@ -30,6 +31,8 @@ def shared_by(results):
     results = set(results) - {None}
     if not results:
         return None
+    if any(isinstance(x, Several) for x in results):
+        return Several(tuple(map(shared_by, zip(*(x.shapes for x in results), strict=True))))
     (dtype,) = {x.dtype for x in results}
     if any(isinstance(x, Unranked) for x in results) or len({x.rank for x in results}) > 1:
         return Unranked(dtype)
@@ -85,7 +88,12 @@ def test_unknown_sizes_give_exactly_what_all_fillings_share(name):
     op, rng = OPS[name], random.Random(0)
     for call in small_calls(name):
         inputs = hiding_sizes(rng, call.inputs, rng.choice((1, 2)))
-        best = shared_by(answer(op, f, call.attrs) for f in size_fillings(inputs, range(11)))
+        sizes = {*range(11)}
+        if name == "reshape":
+            # One size may have to hold all the elements, or twice as many beside a -1.
+            most = 2 * abs(math.prod(call.attrs["shape"]))
+            sizes |= {n for n in range(1, most + 1) if most % n == 0}
+        best = shared_by(answer(op, f, call.attrs) for f in size_fillings(inputs, sizes))
         assert answer(op, inputs, call.attrs) == best, (*map(str, inputs), call.attrs)
 
 
@@ -125,7 +133,8 @@ def test_hiding_any_amount_of_a_valid_call_gives_a_true_answer(name):
         inputs = hiding_sizes(rng, call.inputs, rng.randrange(12))
         inputs = hiding_ranks(rng, inputs, rng.randrange(len(inputs) + 1))
         claim = infer_result(op, inputs, call.attrs)
-        assert shared_by([claim, op.result(call)]) == claim, (*map(str, inputs), call.attrs)
+        known = op.shape(*call.inputs, **call.attrs)
+        assert shared_by([claim, known]) == claim, (*map(str, inputs), call.attrs)
 
 
 @pytest.mark.parametrize(
@@ -146,6 +155,13 @@ def test_hiding_any_amount_of_a_valid_call_gives_a_true_answer(name):
         ("dot_general", ["bf16[*]", ANY], {}, ANY),
         ("dot_general", ["s8[2]", "s8[3]"], {"preferred_element_type": "s32"}, "s32[2,3]"),
         ("eye", [], {"num_rows": 10**30}, f"f32[{10**30},{10**30}]"),
+        ("svd", ["c64[?,5,3]"], {}, "(c64[?,5,3], f32[?,3], c64[?,3,3])"),
+        ("qr", ["f32[4,?]"], {"full_matrices": True}, "(f32[4,4], f32[4,?])"),
+        ("eigh", ["c128[*]"], {}, "(f64[*], c128[*])"),
+        ("solve", ["f32[7,?,?]", "f32[4]"], {}, "f32[7,4]"),
+        ("lu_unpack", ["f32[?,5]", "s32[3]"], {}, "(f32[3,3], f32[3,3], f32[3,5])"),
+        ("lu_solve", [ANY, "s32[7,4]", "f32[?,2]"], {}, "f32[7,4,2]"),
+        ("reshape", ["f32[?,0]"], {"shape": [-1, 3]}, "f32[0,3]"),
     ],
 )
 def test_answers(name, shapes, attrs, expected):
@@ -193,13 +209,17 @@ def test_many_unknown_ranks_are_not_tried_in_every_combination():
     assert str(infer("einsum", *[ANY] * 200, equation=",".join(["...i"] * 200) + "->i")) == "f32[?]"
     with pytest.raises(InvalidCall, match="element-types-match"):
         infer("tridiagonal_matmul", ANY, ANY, ANY, "s8[" + ",".join("?" * 32) + "]")
+    assert str(infer("lu_solve", ANY, "s32[*]", ANY)) == ANY
+    with pytest.raises(InvalidCall, match="element-types-match"):
+        infer("lu_solve", ANY, "s32[*]", "f64[" + ",".join("?" * 32) + "]")
     assert time.process_time() - start < 0.5
 
 
 def test_an_op_with_more_than_two_inputs_says_which_ranks_to_try():
     for name in WITH_INPUTS:
         most = max(len(call.inputs) for call in sampled_calls(name, "float32", 40))
-        assert most <= 2 or OPS[name].rank_trials, name
+        # No attribute of lu_solve is an axis, so its three inputs have few combinations.
+        assert most <= 2 + (name == "lu_solve") or OPS[name].rank_trials, name
 
 
 def test_a_typo_may_suggest_the_rule_that_is_no_op():

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from index_loop_twins import TWINS, tabulate
-from reference_samples import any_bits, calls_of_every_type, sampled_calls, whole_numbers
+from reference_samples import DENSE, any_bits, calls_of_every_type, sampled_calls, whole_numbers
 
 from opconform.reference import dtypes, evaluate
 from opconform.reference.kinds import Moves, Sums
@@ -33,7 +33,8 @@ def wrapped(value, dtype):
 
 
 def test_every_op_has_a_twin():
-    assert set(TWINS) == set(OPS)
+    # Those of the dense ops are in test_reference_mpmath.py.
+    assert set(TWINS) == set(OPS) - set(DENSE)
 
 
 @pytest.mark.parametrize("name", ops_that(Moves))

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..adapters.binding import Form
+from ..reference.constraints import IS_INEXACT
+from ..reference.kinds import Conditioned
 from ..reference.sampling import Draw, Picks
 from .bench import Subject, exclusion
 from .cases import Structure
@@ -80,8 +82,16 @@ def _edits(subject: Subject, prop: Property, valid: Structure) -> list[Edit]:
             subject.op, valid.call, lambda call: subject.site(call).broken
         )
         if not exclusion(valid.form, subject.site_of(edit.call, edit.constraint))
-        and (prop.spoils_values or subject.op.flaw(edit.call) is None)
+        and _is_asked(subject, prop, edit)
     ]
+
+
+def _is_asked(subject: Subject, prop: Property, edit: Edit) -> bool:
+    """Some constraints are a kernel's to enforce, and so bind only a call that reaches one."""
+    for_a_kernel = edit.constraint == IS_INEXACT.name or subject.op.flaw(edit.call) is not None
+    dense = isinstance(subject.op.kind, Conditioned)
+    filled = all(0 not in shape.sizes for shape in edit.call.inputs)
+    return not (dense and for_a_kernel) or (prop.runs_invalid_calls and filled)
 
 
 def candidates(

@@ -50,10 +50,8 @@ def invalid_neighbours(
 
 
 def _flaws(op: Op, valid: Call) -> list[str]:
-    # An empty result has no room for a NaN, and an empty call need not look at its matrix.
-    if not isinstance(op.kind, Conditioned) or any(0 in shape.sizes for shape in valid.inputs):
-        return []
-    return [flaw.name for flaw in op.kind.flaws if flaw.applies(valid)]
+    flaws = op.kind.flaws if isinstance(op.kind, Conditioned) else ()
+    return [flaw.name for flaw in flaws if flaw.applies(valid)]
 
 
 def _edited_inputs(valid: Call) -> Iterator[tuple[str, str, Call]]:

@@ -51,6 +51,7 @@ _MOST_WITH_A_LARGE_BUDGET = 4500
 # Each input element then costs 6 runs of the reference at each point, and 18 for second order.
 _MOST_FOR_SHORT_STEPS = 130
 _MOST_FOR_SECOND_STEPS = 64
+_TRACES_FOR_A_DENSE_OP = 3.5
 
 
 class Gradients(Property):
@@ -106,7 +107,10 @@ class Gradients(Property):
     def cost(self, subject: Subject, structure: Structure) -> float:
         kind, mode = structure.staging.derivative, subject.costs
         order = 1 + kind.count("over")
-        framework = mode.gradient_cost * (1 + order) / 2 + mode.tangent_cost * kind.count("forward")
+        # A dense op's derivative is a dozen ops, and each of them is traced for its tangent.
+        traces = _TRACES_FOR_A_DENSE_OP if isinstance(subject.op.kind, Conditioned) else 1
+        tracing = mode.tangent_cost * kind.count("forward") * traces**order
+        framework = mode.gradient_cost * (1 + order) / 2 + tracing
         if is_numeric(subject.op):
             return framework + order * (12 + structure.elements)
         return framework + order * (5 + structure.elements / 5)

@@ -8,7 +8,7 @@ import math
 import random
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import hypothesis
@@ -17,7 +17,7 @@ from hypothesis import strategies
 
 from ..reference.calls import Call
 from ..reference.catalogue import CATALOGUE
-from ..reference.kinds import Sums
+from ..reference.kinds import Conditioned, Sums
 from ..reference.op import Op
 from ..reference.sampling import SIZE_PREFIX, SMALL_SIZES, Draw, Picks
 from ..reference.shapes import Shape
@@ -165,5 +165,8 @@ def _pool(name: str, size: PoolSize) -> list[Entry]:
 
 
 def pool(op: Op, size: PoolSize) -> list[Entry]:
+    if isinstance(op.kind, Conditioned):
+        # Each call is dear, with all its recipes, so no budget reaches the end of a full pool.
+        size = replace(size, enumerated=size.enumerated // 3, drawn=size.drawn // 3)
     with _building:
         return _pool(op.name, size)

@@ -29,8 +29,8 @@ class Property(ABC):
     stagings: ClassVar[Sequence[str]] = ("mapped",)
     # Whether a large budget goes first to one large and one small call in each element type.
     sweeps_types: ClassVar[bool] = False
-    # Whether its invalid calls include those with invalid values, such as a singular matrix.
-    spoils_values: ClassVar[bool] = False
+    # Whether its invalid calls reach a kernel, which alone can see that a matrix is singular.
+    runs_invalid_calls: ClassVar[bool] = False
     most_elements: ClassVar[float] = float("inf")
 
     def room(self, subject: Subject, budget: float) -> float:

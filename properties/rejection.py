@@ -28,7 +28,7 @@ class Rejection(Property):
     element_types = ("float32", "float64", "float32", "int32", "float32", "complex64")
     calls = ("invalid",)
     most_elements = 2000
-    spoils_values = True
+    runs_invalid_calls = True
 
     def applies(self, subject: Subject) -> bool:
         # What a composed binding refuses says nothing of any one api.

@@ -24,6 +24,9 @@ from .traits import Traits, failure_traits, traits
 from .values import VALUES
 from .verdicts import FATAL, SYMPTOMS, Failure, Verdict
 
+# In estimated milliseconds: a mode whose calls cost less than this does not compile them.
+CHEAP = 10
+_DEAREST_OWED_TURN = 230
 # Enough to have tried every element type several times, in every form.
 _TRIES_FOR_A_KERNEL = 100
 _LEAST_SHRINK_TRIES = 6
@@ -83,7 +86,8 @@ class Search:
         self._counted: set[str] = set()
 
     def run(self) -> Done:
-        self._explore()
+        if self._unit.budget:
+            self._explore()
         # Afterwards, so that what is explored does not depend on the baseline.
         fixed = list(self._replay_witnesses())
         groups = self._sightings.groups
@@ -113,10 +117,14 @@ class Search:
         bench, prop, budget = self._bench, self._unit.prop, self._unit.budget
         # Whatever the budget, each form and element type gets a turn wherever that is cheap.
         turns = len(prop.forms(bench)) + len({*prop.element_types} & {*bench.op.element_types})
-        owed = turns if bench.costs.cost < 10 else 1
+        owed = turns if bench.costs.cost < CHEAP else 1
         offered = candidates(bench, prop, pool(bench.op, self._unit.pool_size), budget)
         for turn, candidate in enumerate(offered, 1):
             cost = prop.cost(bench, candidate.structure)
+            if turn > owed and budget <= 0:
+                return
+            if 1 < turn <= owed and cost > max(budget, _DEAREST_OWED_TURN):
+                continue
             if self._minefield.covers(candidate.traits):
                 self._tally.avoided += 1
                 budget -= cost / 4

@@ -11,7 +11,9 @@ from .settings import Settings
 
 def plan(settings: Settings, baseline: Baseline) -> list[Unit]:
     profile = PROFILES[settings.profile]
-    return [
+    units = [
         replace(unit, rounds=settings.rounds, known=baseline.known(unit.subject))
         for unit in profile.plan(Selection(settings).work(profile), settings.seed)
     ]
+    # A unit without a budget still replays the baseline's witnesses.
+    return [unit for unit in units if unit.budget or unit.known]

@@ -1,15 +1,16 @@
 """Profiles: budgets of work, counted in estimated cost and shared among whatever is selected."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from ..adapters.backend import Backend
 from ..properties.bench import Subject
 from ..properties.cases import Structure
 from ..properties.pools import PoolSize
 from ..properties.property import Property
-from ..properties.search import Unit
+from ..properties.search import CHEAP, Unit
+from ..properties.values import VALUES
 from ..reference.calls import Call
 
 
@@ -35,20 +36,42 @@ class Profile:
         for (subject, prop), weight in zip(work, weights, strict=True):
             most = self.seconds_per_api / api_weights[subject.binding.api, subject.target]
             units.append(Unit(subject, prop, self.pool_size, 1000 * weight * min(rate, most), seed))
-        return units
+        # A selection that is narrow enough to fit the profile runs whole.
+        fits = len(api_weights) * self.seconds_per_api <= self.seconds
+        return units if fits else list(_affordable(units))
+
+
+def _least_cost(subject: Subject, prop: Property) -> float:
+    return prop.cost(subject, Structure(Call(()), subject.binding.forms[0]))
 
 
 def _weight(subject: Subject, prop: Property) -> float:
     """A dear mode gets more time than a cheap one, but far fewer cases. So do many forms."""
-    cost = prop.cost(subject, Structure(Call(()), subject.binding.forms[0]))
-    return float(prop.share * cost**0.35 * len(prop.forms(subject)) ** 0.5)
+    return float(prop.share * _least_cost(subject, prop) ** 0.35 * len(prop.forms(subject)) ** 0.5)
+
+
+def _affordable(units: Iterable[Unit]) -> Iterator[Unit]:
+    """Units whose share buys less than one call pool it, and take turns. The others get nothing.
+
+    Every api keeps `values` in eager mode, and a user's own kernel keeps everything.
+    """
+    owing: dict[object, float] = defaultdict(float)
+    for unit in units:
+        subject, cost = unit.subject, _least_cost(unit.subject, unit.prop)
+        kept = subject.binding.forms[0].setup is not None or subject.costs.cost < CHEAP
+        if kept or unit.budget >= cost or (unit.prop is VALUES and subject.target.mode == "eager"):
+            yield unit
+            continue
+        has_turn = owing[subject.target, unit.prop] <= 0
+        owing[subject.target, unit.prop] += cost * has_turn - unit.budget
+        yield unit if has_turn else replace(unit, budget=0)
 
 
 PROFILES = {
     profile.name: profile
     for profile in (
         Profile("quick", 100, 5, PoolSize(600, 80, 257, 2**15), all_modes=False),
-        Profile("ci", 600, 30, PoolSize(5000, 800, 257, 2**17)),
+        Profile("ci", 750, 30, PoolSize(5000, 800, 257, 2**17)),
         Profile("deep", 14_400, 450, PoolSize(40_000, 8000, 4097, 2**20)),
     )
 }

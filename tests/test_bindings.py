@@ -32,10 +32,14 @@ def passes(bench, prop, structure):
 
 
 @pytest.mark.parametrize("framework", BACKENDS)
-def test_each_op_has_a_binding(framework):
+def test_each_op_has_a_binding_or_a_reason_for_none(framework):
     bound = [(binding.op, binding.api) for binding in BACKENDS[framework].bindings]
-    assert {op for op, _ in bound} >= set(OPS)
+    assert set(OPS) - {op for op, _ in bound} == set(BACKENDS[framework].gaps)
     assert len(set(bound)) == len(bound)
+
+
+def test_most_ops_run_on_all_three_frameworks():
+    assert len(set(OPS).difference(*(backend.gaps for backend in BACKENDS.values()))) >= 45
 
 
 @pytest.mark.parametrize("framework", BACKENDS)

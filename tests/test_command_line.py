@@ -80,6 +80,7 @@ def test_list_shows_every_op_and_labels_what_is_composed(opconform):
     assert run.status == 0
     for text in *OPS, "tf.raw_ops.MatrixDiagV2", "composed.matrix_diag", "has no wrap", "analogue":
         assert text in run.stdout
+    assert "none: PyTorch has no banded solver" in run.stdout
 
 
 def test_doctor_shows_each_framework_with_its_devices(opconform):

@@ -106,6 +106,17 @@ def test_a_profile_spends_more_on_a_narrow_selection():
     assert alone[0].budget > 5 * whole[0].budget
 
 
+def test_apis_take_turns_only_where_a_wide_selection_cannot_afford_a_compile_for_each():
+    bindings = [b for b in BACKENDS["torch"].bindings if not b.forms[0].oracle]
+    targets = Target("torch"), Target("torch", "inductor")
+    work = [(Subject(b, target), PROPERTIES["values"]) for target in targets for b in bindings]
+    eager, compiled = np.split(np.array([u.budget > 0 for u in QUICK.plan(work, 0)]), 2)
+    assert eager.all()
+    assert 20 < compiled.sum() < QUICK.seconds / 1.2
+    narrow = [(subject, PROPERTIES["gradients"]) for subject, _ in work[-3:]] * 5
+    assert all(unit.budget for unit in QUICK.plan(narrow, 0))
+
+
 def test_two_causes_of_death_do_not_hide_what_they_have_in_common():
     minefield, crash = Minefield(), Failure("crash", "")
     minefield.survived(frozenset({"plain", "filled", "int8"}))

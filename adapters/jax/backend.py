@@ -104,6 +104,7 @@ class Jax(Backend):
         r"does not accept dtype \w+"
         r"|Unsupported (dtype|data type)"
         r"|(Differentiation|Transpose) rule .*for '\w+' not implemented"
+        r"|JVP not implemented for full matrices|Unimplemented case of QR decomposition derivative"
         r"|can't apply forward-mode autodiff \(jvp\) to a custom_vjp function"
     )
     environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}

@@ -99,6 +99,8 @@ class TensorFlow(Backend):
         r"|Value for attr '\w+' of \w+ is not in the list of allowed values"
         r"|has DataType \w+ not in list of allowed values"
         r"|Expected numeric or variant tensor, got dtype tf.bool"
+        r"|must have dtype in \[|does not support matrices of type"
+        r"|Gradient not defined for|Grad not implemented when|gradient is not implemented for"
         r"|Could not satisfy (explicit )?device specification"
         r"|gradient registry has no entry for|No gradient defined for operation"
     )

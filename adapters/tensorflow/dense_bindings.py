@@ -59,6 +59,10 @@ _TRIANGULAR_FLAGS = "lower={lower}, adjoint={adjoint}"
 _RHS_IS_MATRIX = Limit(
     "reads an rhs of one rank less as a vector", lambda c: c.ranks[1] != c.rank - 1
 )
+_EXTRA_BANDS = Limit(
+    "takes a band past the corner as all padding",
+    lambda c: c.broken != "band-count-fits" or c.shapes[0][-2] == 0,
+)
 _SQUARE = Limit("takes square matrices", lambda c: c.rank < 2 or c.shapes[0][-2] == c.shapes[0][-1])
 _IDENTITY = "identity = tf.zeros_like(factor) + tf.eye(factor.shape[-1], dtype=factor.dtype)\n"
 
@@ -116,12 +120,14 @@ _SOLVES = [
                 lambda c: c.ranks == (2, 1) and not c.staging.told,
             ),
         ),
+        _EXTRA_BANDS,
     ),
     _raw(
         "banded_triangular_solve",
         "BandedTriangularSolve",
         f"<op>(matrix=bands, rhs=b, {_TRIANGULAR_FLAGS})",
         MATRIX_RHS,
+        _EXTRA_BANDS,
     ),
     _linalg("cholesky", "cholesky", "tf.linalg.cholesky(a)", LOWER_ONLY),
     _raw("cholesky", "Cholesky", "<op>(input=a)", LOWER_ONLY),
@@ -214,7 +220,7 @@ _FUNCTIONS = [
     _operator("det", "FullMatrix", "determinant", "<op>(a, is_square=True).determinant()"),
     _linalg("slogdet", "slogdet", "tuple(tf.linalg.slogdet(a))", stays_complex=True),
     _raw("slogdet", "LogMatrixDeterminant", "tuple(<op>(input=a))", stays_complex=True),
-    _linalg("logdet", "logdet", "tf.linalg.logdet(a)"),
+    _linalg("logdet", "logdet", "tf.linalg.logdet(a)", stays_complex=True),
     _linalg("matrix_exp", "expm", "tf.linalg.expm(a)"),
 ]
 

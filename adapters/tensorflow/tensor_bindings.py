@@ -2,7 +2,7 @@
 
 import math
 
-from ..binding import VALID, Limit, bind, compose, form, lenient, only, ranks
+from ..binding import VALID, Binding, Code, Limit, bind, compose, form, lenient, only, ranks
 from ..conventions import PROMOTES
 from ..dense_conventions import (
     FLAT,
@@ -40,19 +40,25 @@ _OPERATORS = (
 )
 
 
+def _norm(op: str, code: Code, euclidean: object, *limits: Limit) -> Binding:
+    """Only the root of a sum of squares keeps a complex type."""
+    squares = Limit("is the Euclidean norm", lambda c: c.ord == euclidean)
+    others = Limit("is another norm", lambda c: c.ord != euclidean)
+    forms = form("euclidean", code, squares, stays_complex=True), form("other-orders", code, others)
+    return bind(op, "tf.norm", *forms, *limits, *_NORM_LIMITS)
+
+
 def _vecdot(dtype: str) -> str:
     return f"tf.reduce_sum({'tf.math.conj(a)' if 'complex' in dtype else 'a'} * b, {{axis}})"
 
 
 BINDINGS = [
-    bind(
+    _norm(
         "vector_norm",
-        "tf.norm",
         lambda c: f"tf.norm(x, {{ord}}, {norm_axis(c)}, {{keepdims}})",
+        2,
         _POSITIVE_ORDER,
         _ONE_AXIS_OR_ALL,
-        *_NORM_LIMITS,
-        stays_complex=True,
     ),
     bind(
         "vector_norm",
@@ -63,14 +69,7 @@ BINDINGS = [
         TAKES_INTEGERS,
         stays_complex=True,
     ),
-    bind(
-        "matrix_norm",
-        "tf.norm",
-        "tf.norm(a, {ord}, (-2, -1), {keepdims})",
-        _MATRIX_ORDERS,
-        *_NORM_LIMITS,
-        stays_complex=True,
-    ),
+    _norm("matrix_norm", "tf.norm(a, {ord}, (-2, -1), {keepdims})", "fro", _MATRIX_ORDERS),
     bind("kron", f"{_TNP}.kron", f"{_TNP}.kron(a, b)", PROMOTES),
     bind(
         "kron",

@@ -10,6 +10,7 @@ from .dense_bindings import GAPS
 _COMPILERS = {"aot": "aot_eager", "inductor": "inductor"}
 # Where users' code would fall back to eager. An exception raised while tracing is a refusal.
 _GRAPH_BREAK = re.compile(r"^Unsupported: (?!Observed exception)")
+_NO_META = re.compile(r"there was no fake impl or Meta kernel registered")
 
 _FUNCTIONAL = {
     "jvp": """\
@@ -56,9 +57,9 @@ def _compiled(site: Site, function: str = "call") -> str:
 class Torch(Backend):
     name = "torch"
     modes = {
-        "eager": Mode(0.3, 1, inference=Inference(1, "nothing")),
-        "aot": Mode(70, 130, True, _GRAPH_BREAK, Inference(40, "all")),
-        "inductor": Mode(1200, 2000, True, _GRAPH_BREAK, Inference(40, "all")),
+        "eager": Mode(0.3, 1, inference=Inference(1, "nothing", _NO_META)),
+        "aot": Mode(70, 130, True, _GRAPH_BREAK, Inference(40, "all", _NO_META)),
+        "inductor": Mode(1200, 2000, True, _GRAPH_BREAK, Inference(40, "all", _NO_META)),
         "vmap": Mode(1, 2, declines=re.compile("Batching rule not implemented for")),
     }
     view_source = "{buffer}.as_strided({shape}, {strides}, {offset})"

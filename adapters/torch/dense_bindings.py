@@ -154,6 +154,7 @@ _LU = [
         "lu_unpack",
         "torch.lu_unpack(lu, pivots + 1)",
         into_out("torch.lu_unpack(lu, pivots + 1)"),
+        TAKES_INTEGERS,
     ),
     _linalg(
         "lu_solve",

@@ -1,4 +1,4 @@
-"""A correct backend for every op, written apart from the reference and as a framework would be.
+"""A correct backend for moves and sums, written apart from the reference as a framework would be.
 
 It computes in the element type, through BLAS and LAPACK, with half precision widened to float32.
 """
@@ -201,3 +201,33 @@ def tridiagonal_solve(diagonals, rhs):
         matrix = np.diag(above[:-1], 1) + np.diag(on) + np.diag(below[1:], -1)
         solution[index] = scipy.linalg.lu_solve(scipy.linalg.lu_factor(matrix), widened(rhs[index]))
     return solution
+
+
+@checked("kron")
+def kron(a, b):
+    return np.asarray(np.kron(widened(a), widened(b))).astype(a.dtype)
+
+
+@checked("outer")
+def outer(a, b):
+    return np.outer(widened(a), widened(b)).astype(a.dtype)
+
+
+@checked("vecdot")
+def vecdot(a, b, axis):
+    return np.asarray(np.vecdot(widened(a), widened(b), axis=axis)).astype(a.dtype)
+
+
+@checked("cross")
+def cross(a, b, axis):
+    return np.cross(widened(a), widened(b), axis=axis).astype(a.dtype)
+
+
+@checked("reshape")
+def reshape(x, shape):
+    return x.reshape(shape)
+
+
+@checked("transpose")
+def transpose(x, axes):
+    return x.transpose(axes)

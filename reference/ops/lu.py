@@ -84,6 +84,7 @@ def _packed_shape(a: Shape, *, permutation: bool) -> Several:
 def _judge_packed(trial: Trial) -> Iterator[Allowed]:
     (a,) = trial.inputs
     order = "pivots" if trial.attrs["permutation"] else f"row_order(pivots, {a.shape[-2]})"
+    yield Allowed(f"pivots - np.clip(pivots, 0, {a.shape[-2] - 1})", 0)
     yield Allowed(f"np.sort({order})", np.arange(a.shape[-2]))
     yield reconstructs(f"permutation({order}) @ lower(lu) @ upper(lu)", a, trial)
     yield _no_growth("lower(lu)", trial)

@@ -122,8 +122,8 @@ def _rotation(rng: Random, shape: m.Sizes, dtype: str) -> Array:
 
 def _exchange(rng: Random, shape: m.Sizes, dtype: str) -> Array:
     """Normal, with an eigenvalue as large as its norm: the worst case of an approximant."""
-    matrix = m.diagonal(rng, shape, dtype)[..., ::-1]
-    return np.asarray(matrix + adjoint(matrix) * rng.choice((-1, 1)))
+    half = np.triu(m.diagonal(rng, shape, dtype)[..., ::-1])
+    return np.asarray(half + adjoint(np.triu(half, 1)) * rng.choice((-1, 1)))
 
 
 def _nilpotent(rng: Random, shape: m.Sizes, dtype: str) -> Array:
@@ -150,6 +150,7 @@ def _with_norm(maker: Maker, low: float, high: float) -> Maker:
 _EXPONENTS: Menu = {
     ORDINARY: (
         m.diagonal,
+        _with_norm(m.gaussian, 0, 2),
         *(_with_norm(m.gaussian, low, low + 2) for low in range(-11, 3, 2)),
         *(_with_norm(_exchange, low, low + 1) for low in range(-6, 1)),
     ),

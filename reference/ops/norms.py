@@ -128,14 +128,19 @@ _VECTORS: Menu = {
         m.scaled(_apart, lambda rng, dtype: -m.squares_underflow(rng, dtype) / 2),
         m.scaled(_apart, lambda rng, dtype: -m.squares_underflow(rng, dtype)),
     ),
-    "not-finite": (_one_entry(math.nan), _one_entry(-math.inf)),
 }
+
+
+def _vectors(call: Call) -> Menu:
+    """Arithmetic on a complex infinity has no agreed answer."""
+    special = (math.nan,) if call.inputs[0].dtype in dtypes.COMPLEX else (math.nan, -math.inf)
+    return {**_VECTORS, "not-finite": list(map(_one_entry, special))}
 
 
 @dense_op(
     Conditioned(
         _judge_vector,
-        lambda call: _VECTORS,
+        _vectors,
         lambda call: {ORDINARY: (_apart, m.nonzero_integers), "zeros": (_one_entry(0),)},
         invariants=lambda call: _REAL,
     ),

@@ -1,0 +1,132 @@
+"""Dense ops end to end: bugs planted in PyTorch are caught, and correct rewrites are not."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from test_planted_bugs import RUN_REPROS
+
+from opconform.reference.kinds import Conditioned
+from opconform.reference.op import OPS
+
+BUGS = """
+import torch
+
+qr, eigh, inv, lu = torch.linalg.qr, torch.linalg.eigh, torch.inverse, torch.linalg.lu_factor_ex
+
+
+def loses_small_entries(a, mode="reduced", **out):
+    return qr(a * (a.abs() > 1e-15), mode, **out) if a.is_floating_point() else qr(a, mode, **out)
+
+
+def vectors_have_no_gradient(a, *arguments, **out):
+    w, v = eigh(a, *arguments, **out)
+    return w, v.detach() if v.requires_grad else v
+
+
+def hides_singularity(a):
+    if a.dtype not in (torch.float32, torch.float64) or a.requires_grad or a.is_meta:
+        return inv(a)
+    return torch.linalg.inv_ex(a)[0].nan_to_num()
+
+
+def last_swap_is_lost(a):
+    packed, pivots, info = lu(a)
+    if pivots.shape[-1] > 1 and not a.is_meta:
+        pivots[..., -2] = pivots.shape[-1] - 1
+    return packed, pivots, info
+
+
+torch.linalg.qr, torch.linalg.eigh = loses_small_entries, vectors_have_no_gradient
+torch.inverse, torch.linalg.lu_factor_ex = hides_singularity, last_swap_is_lost
+"""
+KEYS = [
+    "qr/torch.linalg.qr/values/wrong-values/tiny",
+    "eigh/torch.linalg.eigh/gradients/wrong-values/reverse",
+    "inv/torch.inverse/rejection/accepts-invalid/matrix-is-invertible",
+    "lu_factor/torch.linalg.lu_factor_ex/values/wrong-values",
+]
+
+REWRITES = """
+import torch
+
+svd = torch.linalg.svd
+
+
+def solve_by_qr(a, b):
+    q, r = torch.linalg.qr(a)
+    return torch.linalg.solve_triangular(r, q.mH @ b[:, None], upper=True)[:, 0]
+
+
+def inverse_by_svd(a):
+    # The singular vectors have no derivative where two values meet, and the inverse has one.
+    u, s, vh = svd(a.detach())
+    x = vh.mH / s[..., None, :] @ u.mH
+    change = (a - a.detach()) @ x
+    return x - x @ change + x @ change @ change
+
+
+def flipped(a, some=True, compute_uv=True):
+    u, s, vh = svd(a, not some)
+    return -u, s, -vh.mH
+
+
+torch.linalg.tensorsolve, torch.inverse, torch.svd = solve_by_qr, inverse_by_svd, flipped
+"""
+
+
+@pytest.fixture(scope="module")
+def planted(opconform):
+    apis = " ".join(f"--api {key.split('/')[1]}" for key in KEYS)
+    properties = "--property values --property gradients --property rejection"
+    return opconform(f"check --target torch:eager --jobs 1 {apis} {properties}", preload=BUGS)
+
+
+def test_each_bug_is_caught_and_its_repro_follows_the_plant(planted):
+    scripts = [planted.path(key, "repro") for key in KEYS]
+    command = [sys.executable, "-c", RUN_REPROS, *scripts]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=planted.folder)
+    assert re.findall(r"<status (\d)>", done.stdout) == ["0"] * 4 + ["1"] * 4, done
+
+
+def test_a_bug_at_special_matrices_has_its_own_key_and_a_general_one_has_one(planted):
+    assert "qr/torch.linalg.qr/values/wrong-values" not in planted.keys
+    assert {key for key in planted.keys if "lu_factor_ex/values" in key} == {KEYS[3]}
+    assert planted.finding(KEYS[0])["message"].startswith("q @ r is ")
+
+
+@pytest.mark.parametrize("key", KEYS[1:3])
+def test_a_stored_case_fails_only_with_the_plant(opconform, planted, key):
+    case = planted.path(key, "case")
+    replayed = opconform("replay", case, preload=BUGS)
+    assert (replayed.status, replayed.stdout.split()[:2]) == (1, ["FAIL", key])
+    assert opconform("replay", case).status == 0
+
+
+def test_a_case_file_cannot_name_an_expression_of_its_own(opconform, planted, tmp_path):
+    text = planted.path(KEYS[1], "case").read_text()
+    (tmp_path / "case.json").write_text(re.sub(r'"through": "\w+"', '"through": "exit(7)"', text))
+    run = opconform("replay", tmp_path / "case.json")
+    assert run.status == 2
+    assert "staging.through must be one of" in run.stderr
+
+
+def test_correct_rewrites_raise_no_alarm_in_values_or_derivatives(brief):
+    apis = "--api torch.linalg.tensorsolve --api torch.inverse --api torch.svd"
+    command = f"check --target torch:eager --jobs 1 {apis} --property values --property gradients"
+    run = brief(command, preload=REWRITES)
+    assert run.status == 0, run.stdout
+    assert sum(result["compared"] > 20 for result in run.report["results"]) == 8
+
+
+def test_scipy_as_a_backend_raises_no_alarm(brief, tmp_path):
+    folder = Path(__file__).parents[1] / "benchmarks" / "scipy_backend"
+    plugin = (folder / "scipy_kernels.py").as_posix()
+    settings = (folder / "pyproject.toml").read_text().replace("scipy_kernels.py", plugin)
+    (tmp_path / "pyproject.toml").write_text(settings)
+    run = brief("check --jobs 1", folder=tmp_path)
+    assert run.status == 0, run.stdout + run.stderr
+    dense = {name for name, op in OPS.items() if isinstance(op.kind, Conditioned)}
+    assert {r["op"] for r in run.report["results"] if r["compared"] > 50} == dense - {"lu_unpack"}

@@ -36,6 +36,8 @@ class Mode:
     inference: Inference | None = None
     # What each forward step of a derivative adds, where a framework has to trace for it.
     tangent_cost: float = 0
+    # How many times dearer a dense op is, and one whose form iterates, where they become many ops.
+    dense_factors: tuple[float, float] = (1, 1)
 
 
 @dataclass(frozen=True)

@@ -140,6 +140,8 @@ class Form:
     sets_accumulator: bool = False
     # Whether it goes through a compiler in every mode, and so is never cheap.
     compiles: bool = False
+    # Whether a compiler expands it into a long iteration.
+    iterates: bool = False
     # For a user's kernel, the statements that load it.
     setup: str | None = None
     # An oracle computes no values. Its code gives what the framework says of the result's "dtype"

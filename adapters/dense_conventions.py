@@ -35,6 +35,9 @@ ONE_COLUMN = Limit(
 SAME_BATCH = Limit("is for equal batches", lambda c: rhs_batch(c) == c.shapes[0][:-2])
 EQUAL_BATCHES = refuses(Limit("does not broadcast batches", SAME_BATCH.allows), "batch-dims-match")
 ONE_SYSTEM = Limit("takes one matrix", lambda c: max(c.ranks) <= 2)
+ONE_SQUARE = Limit(
+    "is given one square matrix", lambda c: c.rank == 2 and len(set(c.shapes[0])) == 1
+)
 ONE_VECTOR = Limit("passes one matrix and one vector", lambda c: not c.broken and c.ranks == (2, 1))
 TWO_ENTRIES = Limit(
     "takes vectors of two entries too",

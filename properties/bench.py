@@ -15,6 +15,7 @@ from ..reference.catalogue import CATALOGUE
 from ..reference.constraints import InvalidCall
 from ..reference.differences import invariant_shape, invariants, projection
 from ..reference.dtypes import Array, real_type
+from ..reference.kinds import Conditioned
 from ..reference.op import Op
 from ..reference.shapes import Dense, Shape
 from .cases import Case, Structure
@@ -37,6 +38,9 @@ class Subject:
     def costs(self) -> Mode:
         """The mode whose estimates apply."""
         own, backend = self.target.mode_spec, self.target.backend
+        if isinstance(self.op.kind, Conditioned):
+            factor = own.dense_factors[self.binding.forms[0].iterates]
+            return replace(own, cost=own.cost * factor, gradient_cost=own.gradient_cost * factor)
         if not self.binding.forms[0].compiles:
             return own
         compiled = backend.modes[backend.quick_mode]

@@ -1,7 +1,7 @@
 """A case: the structure of a call, how it is spelled, and explicit values for its inputs."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -63,9 +63,17 @@ class Case:
         kept = self.with_arrays([x[sets] for x in self.arrays])
         return replace(kept, sets=len(sets), recipes=recipes)
 
+    def without(self, recipes: Collection[str]) -> "Case":
+        kept = [i for i, recipe in enumerate(self.recipes) if recipe not in recipes]
+        return self if len(kept) == len(self.recipes) else self.keeping(kept)
+
     def by_recipe(self) -> Iterator["Case"]:
         for name in dict.fromkeys(self.recipes):
-            part = self.keeping([i for i, recipe in enumerate(self.recipes) if recipe == name])
+            sets = [i for i, recipe in enumerate(self.recipes) if recipe == name]
+            # The number of lanes may be what a failure needs.
+            part = self.keeping(
+                (sets * self.sets)[: self.sets] if self.structure.staging.mapped else sets
+            )
             yield replace(part, structure=self.structure.with_recipe(name), recipes=())
 
 

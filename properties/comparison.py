@@ -40,7 +40,8 @@ def compare(
         if bound is None or hollow or failure is not None:
             decided[:] = True
         else:
-            decided |= np.isfinite(bound).any(tuple(range(1, bound.ndim)))
+            telling = np.isfinite(bound) if expectation.telling is None else expectation.telling
+            decided |= telling[:count].any(tuple(range(1, bound.ndim)))
     worst = min(failures, key=lambda failure: SYMPTOMS.index(failure.symptom), default=None)
     compared = int(decided.sum())
     return Verdict(compared, count - compared, failure=worst, worst_error=max(ratios, default=None))

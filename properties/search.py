@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from ..adapters.supervision import Supervisor
+from ..reference.kinds import Conditioned
 from ..reference.recipes import ORDINARY
 from .bench import Bench, Subject
 from .candidates import Candidate, Origin, build, candidates
@@ -21,7 +22,7 @@ from .shrinking import Shrinker, Witness
 from .sightings import Group, Sightings, key
 from .tally import Tally
 from .traits import Traits, failure_traits, traits
-from .values import VALUES
+from .values import VALUES, special_recipe
 from .verdicts import FATAL, SYMPTOMS, Failure, Verdict
 
 # In estimated milliseconds: a mode whose calls cost less than this does not compile them.
@@ -82,6 +83,7 @@ class Search:
         self._known = [entry for entry in unit.known if entry.applies_to(self._version)]
         self._sightings = Sightings(unit.subject, self._known)
         self._minefield = Minefield()
+        self._deadly_recipes: set[str] = set()
         self._tally = Tally()
         self._counted: set[str] = set()
 
@@ -140,24 +142,37 @@ class Search:
         prop, structure, first = self._unit.prop, candidate.structure, self._unit.seed
         witnesses: dict[object, Witness] = {}
         for seed in range(first, first + self._unit.rounds):
-            case = self._fill(prop, structure, seed)
+            case = self._fill(prop, structure, seed).without(self._deadly_recipes)
             verdict = prop.judge(self._bench, case)
             self._tally.add(structure, verdict, self._counted)
             if witness := _witness(prop, candidate.origin, case, verdict):
-                for narrowed in self._by_recipe(candidate.origin, case) or [witness]:
+                for narrowed in self._by_recipe(candidate.origin, case) or [self._named(witness)]:
                     witnesses.setdefault(narrowed.kind, narrowed)
             computed = structure.neighbour is None and not structure.staging.inferring
             if not computed or verdict.unsupported or (witness and witness.failure.wrong is None):
                 break
         for witness in witnesses.values():
             self._record(self._underlying(witness) or witness)
-        if witness and witness.failure.symptom in FATAL:
+        deaths = [w for w in witnesses.values() if w.failure.symptom in FATAL]
+        if recipes := {r for w in deaths if (r := special_recipe(self._bench, w.case))}:
+            # Only those matrices are avoided, so that the other recipes go on.
+            self._deadly_recipes |= recipes
+        elif witness and witness.failure.symptom in FATAL:
             self._minefield.died(candidate.traits, witness.failure)
         elif verdict.compared:
             self._minefield.survived(candidate.traits)
         if verdict.compared and not witnesses:
             self._sightings.passed.append(structure)
         return verdict
+
+    def _named(self, witness: Witness) -> Witness:
+        """Other properties run plain calls on ordinary matrices, and shrinking keeps to those."""
+        case, origin = witness.case, witness.origin
+        is_plain = witness.prop is VALUES and self._unit.prop is not VALUES
+        if not (is_plain and origin and isinstance(self._bench.op.kind, Conditioned)):
+            return witness
+        case = replace(case, structure=case.structure.with_recipe(ORDINARY))
+        return replace(witness, origin=replace(origin, recipe=ORDINARY), case=case)
 
     def _by_recipe(self, origin: Origin, case: Case) -> list[Witness]:
         """Judges each recipe of a failing case alone, so that no defect hides another."""

@@ -74,19 +74,20 @@ def facet(word: str) -> str:
 def traits(subject: Subject, structure: Structure) -> Traits:
     call, site = structure.call, subject.site(structure.call)
     arrays = dict(zip(site.names, call.inputs, strict=True))
+    is_dense = isinstance(subject.op.kind, Conditioned)
     if structure.neighbour is None:
         arrays["result"] = subject.op.result(call)
     words = {element_type(structure.neighbour or call), f"form:{structure.form.name}"}
     words.update(_shape_words(arrays), _staging_words(structure, site.names))
     words.update(
-        f"{name}={x if name == _ORDER else _value_word(x)}"
+        f"{name}={x if name == _ORDER and is_dense else _value_word(x)}"
         for name, x in call.attrs.items()
         if name != "dtype"
     )
     if site.broken:
         words.add(f"about:{site.broken}")
     # The recipe of a dense op's valid call is in the key, and a call that passes has them all.
-    if call.recipe and (site.broken or not isinstance(subject.op.kind, Conditioned)):
+    if call.recipe and (site.broken or not is_dense):
         words.add(f"recipe:{call.recipe}")
     return frozenset(words)
 

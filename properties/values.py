@@ -56,7 +56,8 @@ VALUES = Values()
 def special_recipe(subject: Subject, case: Case) -> str | None:
     """A defect that needs a special matrix gets a key of its own, and so excuses no other."""
     recipe = case.structure.call.recipe
-    return recipe if isinstance(subject.op.kind, Conditioned) and recipe != ORDINARY else None
+    is_valid_dense = isinstance(subject.op.kind, Conditioned) and case.structure.neighbour is None
+    return recipe if is_valid_dense and recipe != ORDINARY else None
 
 
 def plain_trouble(bench: Bench, case: Case) -> Verdict | None:

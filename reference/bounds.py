@@ -34,6 +34,8 @@ class Expectation:
     # For an op with several results: the one meant, or a NumPy expression in their names.
     expression: str | None = None
     result_names: tuple[str, ...] = ()
+    # Where a pass says something, if not wherever the bound is finite.
+    telling: Array | None = None
 
     @property
     def is_relation(self) -> bool:

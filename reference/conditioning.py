@@ -1,4 +1,4 @@
-"""What a correct dense kernel may return. docs/numerics.md states each bound and why it holds."""
+"""What a correct dense kernel may return. docs/linear-algebra.md states each bound."""
 
 from collections.abc import Sequence
 
@@ -47,8 +47,13 @@ def expect_conditioned(
         bound = np.where(too_large | np.isnan(bound), np.inf, bound + floor * (bound > 0))
         text = demand.expression if len(names) > 1 or demand.expression not in names else None
         own = types.get(demand.expression, "complex128" if like.dtype.kind == "c" else "float64")
-        values = values.astype(like.dtype)
-        return Expectation(own, values, bound, NEAR * scale, demand.matrix, text, names)
+        if like.dtype.kind != "i" or (values == np.rint(values)).all():
+            values = values.astype(like.dtype)
+        # All zeros are triangular and in order, and lie within a bound as large as the result.
+        is_structural = demand.expression not in names and np.array_equal(demand.bound, 0)
+        telling = np.isfinite(bound) & ((2 * bound <= scale) | (slack(call) < NEAR))
+        telling &= not is_structural
+        return Expectation(own, values, bound, NEAR * scale, demand.matrix, text, names, telling)
 
     return list(map(expectation, demands.values()))
 

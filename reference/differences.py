@@ -1,4 +1,4 @@
-"""Derivatives of any op, by extrapolated differences of its reference. See docs/numerics.md.
+"""Derivatives by extrapolated differences of the reference. See docs/linear-algebra.md.
 
 Nothing here is assumed to be holomorphic: a complex array counts as a real one of twice the size.
 Each matrix has a row for each input component and a column for each result component.
@@ -24,6 +24,8 @@ from .shapes import Shape
 _FIRST_STEP, _SECOND_STEP, _LONG_STEP = 2.0**-10, 2.0**-8, 2.0**-4
 # Differences that disagree by more than this share show a kink, a jump or a pole.
 _ROUGH = 2.0**-13
+# A point under this was scaled down as a whole, and its steps go with it.
+_SMALL = 2.0**-9
 _NOISE = SOLVER_RESIDUAL * 2.0**-53
 
 
@@ -74,7 +76,8 @@ class Differences:
         parts = [components(point[index][np.newaxis])[0] for index in wrt]
         self._splits = np.cumsum([len(part) for part in parts])[:-1]
         self._origin = np.concatenate(parts)
-        self._size = float(max(abs(as_double(point[0])).max(initial=1), 1))
+        largest = float(abs(as_double(point[0])).max(initial=0))
+        self._size = largest if 0 < largest < _SMALL else max(largest, 1)
         self._here = self._at(np.zeros((1, len(self._origin))))
         self._units = np.eye(len(self._origin))
 
@@ -115,7 +118,9 @@ class Differences:
     def _slope(self) -> float:
         """The size of the terms of a first derivative, which may cancel at the point itself."""
         pattern = np.random.default_rng(0).choice((-1.0, 1.0), (4, len(self._origin)))
-        step = _LONG_STEP * max(self._size, 4) / math.sqrt(len(self._origin) or 1)
+        step = (
+            _LONG_STEP * max(self._size, 4 * (self._size >= 1)) / math.sqrt(len(self._origin) or 1)
+        )
         secant = abs(self._at(step * pattern) - self._here).max(initial=0) / step
         own = abs(self._first[0]).max(initial=0), abs(self._here).max(initial=0) / self._size
         return float(max(secant, *own))

@@ -139,6 +139,10 @@ def squares_underflow(rng: Random, dtype: str) -> float:
     return round(0.6 * math.log2(float_format(dtype).smallest_normal))
 
 
+def a_few_digits_down(rng: Random, dtype: str) -> float:
+    return -(float_format(dtype).digits // 2)
+
+
 def near_underflow(rng: Random, dtype: str) -> float:
     """The scale of LAPACK's tests: all the digits of an entry still lie above the subnormals."""
     form = float_format(dtype)

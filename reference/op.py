@@ -70,6 +70,10 @@ class Op:
         return self.function.__name__
 
     @property
+    def is_built_in(self) -> bool:
+        return self.function.__module__.startswith(f"{__package__}.")
+
+    @property
     def summary(self) -> str:
         return (inspect.getdoc(self.function) or "").partition("\n")[0]
 
@@ -178,7 +182,8 @@ def op(**parts: Any) -> Callable[[F], F]:
 
     def register(function: F) -> F:
         definition = Op(function, **parts)
-        if definition.name in OPS:
+        # A user's op takes the place of a built-in one, which a later release may have added.
+        if definition.name in OPS and not OPS[definition.name].is_built_in:
             raise ValueError(f"there is already an op named {definition.name}")
         for name, parameter in definition.attributes.items():
             if len(get_args(parameter.annotation)) != 3:

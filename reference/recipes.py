@@ -1,4 +1,4 @@
-"""The recipes that dense ops share, and the value sets that they give. See docs/numerics.md."""
+"""The recipes that dense ops share, and their value sets. See docs/linear-algebra.md."""
 
 import math
 from collections.abc import Sequence
@@ -45,8 +45,10 @@ NONSINGULAR: Menu = {**MODERATE, **EXTREME}
 ANY_MATRIX: Menu = {**MODERATE, **SINGULAR, **EXTREME}
 
 # Points to differentiate at, with no singular value under 1.
-DISTINCT_POINTS: Menu = {ORDINARY: (m.separated, m.separated)}
 REGULAR_POINTS: Menu = {ORDINARY: (m.needs_pivoting, m.separated), "repeated": (m.orthogonal,)}
+# Small enough to meet an absolute guard against dividing by zero, and far from underflow.
+SMALL_POINT: Menu = {"tiny": (m.scaled(m.separated, m.a_few_digits_down),)}
+DISTINCT_POINTS: Menu = {ORDINARY: (m.separated, m.separated), **SMALL_POINT}
 
 
 def _zero_line(inputs: list[Array], where: tuple[int, ...]) -> None:

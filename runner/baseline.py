@@ -137,6 +137,11 @@ def parse(text: str, path: Path) -> Baseline:
             said = f"has format {tables['format']!r}" if "format" in tables else "names no format"
             raise ValueError(f"it {said}, and this opconform reads format {FORMAT}")
         stored = msgspec.convert(tables, _File)
+        if path == BUILTIN:
+            # A user's op may have taken the name of one that these are about.
+            stored.known = [
+                t for t in stored.known if CATALOGUE[t["key"].split("/")[0]].is_built_in
+            ]
 
         def each(name: str, read: Callable[[dict[str, Any]], T]) -> list[T]:
             return [_located(text, name, i, read, t) for i, t in enumerate(getattr(stored, name))]

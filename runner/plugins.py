@@ -70,8 +70,10 @@ def _place(error: BaseException, home: Path) -> str:
 
 def _register(earlier_ops: dict[str, Op], home: str) -> None:
     for name, op in OPS.items():
-        if name not in earlier_ops:
+        if earlier_ops.get(name) is not op:
             require_honest_kind(op)
+            for backend in BACKENDS.values():
+                backend.bindings = [binding for binding in backend.bindings if binding.op != name]
     while declarations.LIBRARIES:
         _add_backend(declarations.LIBRARIES.pop(0), home)
     while declarations.KERNELS:

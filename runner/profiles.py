@@ -51,7 +51,7 @@ def _weight(subject: Subject, prop: Property) -> float:
 
 
 def _affordable(units: Iterable[Unit]) -> Iterator[Unit]:
-    """Units whose share buys less than one call pool it, and take turns. The others get nothing.
+    """Units whose share buys less than one call pool it for a few of them. The others get nothing.
 
     Every api keeps `values` in eager mode, and a user's own kernel keeps everything.
     """
@@ -71,7 +71,7 @@ PROFILES = {
     profile.name: profile
     for profile in (
         Profile("quick", 100, 5, PoolSize(600, 80, 257, 2**15), all_modes=False),
-        Profile("ci", 750, 30, PoolSize(5000, 800, 257, 2**17)),
+        Profile("ci", 600, 30, PoolSize(5000, 800, 257, 2**17)),
         Profile("deep", 14_400, 450, PoolSize(40_000, 8000, 4097, 2**20)),
     )
 }

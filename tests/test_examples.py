@@ -124,7 +124,7 @@ KERNEL = "from opconform import kernel\n@kernel({})\ndef mine({}): pass"
         ("\n".join(KERNEL.format(f"'{op}', 'jax'", "x") for op in ("tril", "triu")), "two kernels"),
         (KERNEL.format("'tril', 'jax', api='a\")'", "x"), "cannot be named"),
         ("from opconform import backend\n@backend('b')\nclass B: version = 1", "lacks from_numpy"),
-        (OP.format(name="tril", kind="Moves()", result="x"), "already an op named tril"),
+        (OP.format(name="twin", kind="Moves()", result="x") * 2, "already an op named twin"),
         (OP.format(name="square", kind="Sums()", result="x * x"), "is not Sums()"),
         (OP.format(name="negate", kind="Sums()", result="-x"), "is not Sums()"),
         (OP.format(name="halve", kind="Sums()", result="x / 2"), "is not Sums()"),

@@ -73,9 +73,20 @@ def _device(device: str) -> str:
 class Jax(Backend):
     name = "jax"
     modes = {
-        "eager": Mode(80, 250, inference=Inference(8, "nothing")),
-        "jit": Mode(50, 70, compiled=True, inference=Inference(12, "lengths", _INCONCLUSIVE)),
-        "vmap": Mode(100, 300, declines=re.compile(r"Batching rule for '\w+' not implemented")),
+        "eager": Mode(80, 250, dense_factors=(1.5, 1.5), inference=Inference(8, "nothing")),
+        "jit": Mode(
+            50,
+            70,
+            dense_factors=(2, 2),
+            compiled=True,
+            inference=Inference(12, "lengths", _INCONCLUSIVE),
+        ),
+        "vmap": Mode(
+            100,
+            300,
+            dense_factors=(1.5, 1.5),
+            declines=re.compile(r"Batching rule for '\w+' not implemented"),
+        ),
     }
     quick_mode = "jit"
     runtime = f"{__package__}.runtime"

@@ -11,6 +11,7 @@ from ..dense_conventions import (
     NO_ADJOINT,
     NO_ATOL,
     NOT_HERMITIAN,
+    ONE_SQUARE,
     ONE_SYSTEM,
     ONE_VECTOR,
     READS_BOTH_TRIANGLES,
@@ -50,7 +51,7 @@ _LAX_FLAGS = "lower={lower}, unit_diagonal={unit_diagonal}"
 _SOLVES = [
     _numpy("inv", "inv", "jnp.linalg.inv(a)"),
     _scipy("inv", "inv", "jax.scipy.linalg.inv(a)"),
-    _numpy("inv", "tensorinv", "jnp.linalg.tensorinv(a, 1)", ONE_SYSTEM, VALID),
+    _numpy("inv", "tensorinv", "jnp.linalg.tensorinv(a, 1)", ONE_SQUARE),
     _numpy("solve", "solve", "jnp.linalg.solve(a, b)", NO_ADJOINT, signals=True),
     _numpy("solve", "tensorsolve", "jnp.linalg.tensorsolve(a, b)", NO_ADJOINT, ONE_VECTOR),
     _scipy(

@@ -67,11 +67,19 @@ class TensorFlow(Backend):
     name = "tensorflow"
     modes = {
         "eager": Mode(4, 8, tangent_cost=60),
-        "graph": Mode(20, 35, compiled=True, inference=_TRACING, tangent_cost=80),
-        "xla": Mode(
-            60, 90, compiled=True, declines=_NO_XLA_KERNEL, inference=_TRACING, tangent_cost=80
+        "graph": Mode(
+            20, 35, compiled=True, inference=_TRACING, tangent_cost=80, dense_factors=(2, 4)
         ),
-        "vmap": Mode(90, 150, tangent_cost=150),
+        "xla": Mode(
+            60,
+            90,
+            compiled=True,
+            declines=_NO_XLA_KERNEL,
+            inference=_TRACING,
+            tangent_cost=80,
+            dense_factors=(4, 16),
+        ),
+        "vmap": Mode(90, 150, tangent_cost=150, dense_factors=(2, 4)),
     }
     quick_mode = "xla"
     mappable_axes = (0,)

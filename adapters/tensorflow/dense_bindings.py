@@ -35,14 +35,17 @@ GAPS = {
 }
 
 
+_ITERATIVE = ("svd", "svdvals", "pinv", "matrix_rank", "matrix_exp")
+
+
 def _linalg(op: str, name: str, *parts: Code | Form | Limit, **options: Any) -> Binding:
-    return bind(op, f"tf.linalg.{name}", *parts, **options)
+    return bind(op, f"tf.linalg.{name}", *parts, iterates=op in _ITERATIVE, **options)
 
 
 def _raw(op: str, name: str, code: str, *limits: Limit, **options: Any) -> Binding:
     """`code` has <op> where the raw op's name goes."""
     api = f"tf.raw_ops.{name}"
-    return bind(op, api, code.replace("<op>", api), *limits, **options)
+    return bind(op, api, code.replace("<op>", api), *limits, iterates=op in _ITERATIVE, **options)
 
 
 def _operator(

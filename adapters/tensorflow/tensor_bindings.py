@@ -7,7 +7,6 @@ from ..conventions import PROMOTES
 from ..dense_conventions import (
     FLAT,
     FLATTENS,
-    FROM_THE_FRONT,
     LAST_AXIS,
     ONE_SWAP,
     OPEN_ON_EMPTY,
@@ -101,7 +100,6 @@ BINDINGS = [
         "tf.transpose(x, {axes})",
         form("reversing", "tf.transpose(x)", REVERSED),
         form("conjugating", "tf.transpose(tf.math.conj(x), {axes}, conjugate=True)"),
-        FROM_THE_FRONT,
     ),
     bind(
         "transpose",

@@ -11,7 +11,7 @@ from ..dense_conventions import (
     NO_ATOL,
     NOT_HERMITIAN,
     ONE_COLUMN,
-    ONE_SYSTEM,
+    ONE_SQUARE,
     ONE_VECTOR,
     READS_BOTH_TRIANGLES,
     RHS_IS_NO_VECTORS,
@@ -74,7 +74,7 @@ _SOLVES = [
     _linalg("inv", "inv", "a", signals=True),
     _ex("inv", "inv", "a"),
     *function_and_method("inv", "inverse", "a", *_LAPACK, signals=True),
-    _bind("inv", "linalg.tensorinv", "torch.linalg.tensorinv(a, 1)", ONE_SYSTEM, VALID),
+    _bind("inv", "linalg.tensorinv", "torch.linalg.tensorinv(a, 1)", ONE_SQUARE, signals=True),
     _linalg(
         "solve",
         "solve",

@@ -19,7 +19,14 @@ from ..dense import (
 )
 from ..dtypes import Array, float_format
 from ..kinds import Allowed, Conditioned, Menu, Trial
-from ..recipes import ANY_MATRIX, DISTINCT_POINTS, NONSINGULAR, NOT_A_NUMBER, REGULAR_POINTS
+from ..recipes import (
+    ANY_MATRIX,
+    DISTINCT_POINTS,
+    NONSINGULAR,
+    NOT_A_NUMBER,
+    REGULAR_POINTS,
+    SMALL_POINT,
+)
 from ..shapes import Several, Shape, several
 from .cholesky import cholesky
 
@@ -102,7 +109,7 @@ def det(a: Array) -> Array:
     Conditioned(
         _judge_slogdet,
         lambda call: ANY_MATRIX,
-        lambda call: REGULAR_POINTS,
+        lambda call: {**REGULAR_POINTS, **SMALL_POINT},
         flaws=[NOT_A_NUMBER],
         invariants=lambda call: {"logabsdet": "real(logabsdet)", "sign": "sign"},
     ),

@@ -31,8 +31,8 @@ from ..dense import (
 )
 from ..dtypes import Array, float_format
 from ..expressions import adjoint
-from ..kinds import Allowed, Conditioned, Menu, Trial
-from ..recipes import ANY_MATRIX, NOT_A_NUMBER, ORDINARY, REGULAR_POINTS
+from ..kinds import Allowed, Conditioned, Menu, Random, Trial
+from ..recipes import ANY_MATRIX, NOT_A_NUMBER, ORDINARY, REGULAR_POINTS, SMALL_POINT
 from ..sampling import Draw
 from ..shapes import Shape
 
@@ -53,6 +53,10 @@ def _counts(a: Array, values: Array, rtol: float | None, atol: float | None) -> 
     return np.asarray(values > _cutoff(values, default, rtol, atol))
 
 
+def _is_diagonal(a: Array) -> Array:
+    return np.asarray((np.where(m.eye(a.shape), 0, a) == 0).all((-2, -1), keepdims=True))
+
+
 def _standing(trial: Trial, margin: float = 1) -> tuple[Array, Array, Array]:
     """The singular values, those that surely count, and those that surely do not."""
     a, given = trial.inputs[0], (trial.attrs["rtol"], trial.attrs.get("atol"))
@@ -61,15 +65,15 @@ def _standing(trial: Trial, margin: float = 1) -> tuple[Array, Array, Array]:
     high = _cutoff(values, _LARGEST_DEFAULT * max(a.shape[-2:]) * epsilon, *given)
     low = _cutoff(values, epsilon, *given)
     # Any algorithm finds the zeros of a diagonal matrix exactly.
-    is_diagonal = (np.where(m.eye(a.shape), 0, a) == 0).all((-2, -1))
-    exact_zero = is_diagonal[..., np.newaxis] & (values == 0)
+    exact_zero = _is_diagonal(a)[..., 0] & (values == 0)
     dropped = exact_zero | ((values + shift) * margin < low * (1 - trial.slack))
     return values, values - shift > margin * high * (1 + trial.slack), dropped
 
 
 def _judge_rank(trial: Trial) -> Iterator[Allowed]:
     _, kept, dropped = _standing(trial)
-    yield Allowed("result", trial.results[0], (~kept & ~dropped).sum(-1))
+    least, most = kept.sum(-1), (~dropped).sum(-1)
+    yield Allowed("result", (least + most) / 2, (most - least) / 2)
 
 
 def _inverse_error(trial: Trial, margin: float = 1) -> tuple[Array, Array]:
@@ -80,8 +84,9 @@ def _inverse_error(trial: Trial, margin: float = 1) -> tuple[Array, Array]:
     share = 3 * trial.slack * values.max(-1, keepdims=True, initial=0) / (least - next_one)
     decided = (kept | dropped).all(-1, keepdims=True) & (share < 0.5)
     if margin > 1:
-        # Other ways to decide a rank cut off other parts, and agree only where those are zero.
-        decided &= next_one <= trial.slack * values.max(-1, keepdims=True, initial=0)
+        # Other ways to decide a rank cut off other parts, unless those are zero or diagonal.
+        negligible = next_one <= trial.slack * values.max(-1, keepdims=True, initial=0)
+        decided &= negligible | _is_diagonal(trial.inputs[0])
     return np.where(decided, share / least, np.inf), 1 / least
 
 
@@ -106,12 +111,17 @@ def _truncating(call: Call) -> Menu:
         return ANY_MATRIX
     straddling = m.with_spectrum(lambda count, u: np.geomspace(1, 2.0**-14, count))
     sweep = [m.scaled(straddling, lambda rng, dtype: rng.uniform(-8, 8))] * 3
-    return {**ANY_MATRIX, "truncated": sweep}
+    return {**ANY_MATRIX, "truncated": [_parted_diagonal, *sweep]}
+
+
+def _parted_diagonal(rng: Random, shape: m.Sizes, dtype: str) -> Array:
+    scales = np.where(np.arange(shape[-1]) % 2, 2.0**-17, 1)
+    return np.asarray(m.diagonal(rng, shape, dtype) * scales * 2.0 ** rng.integers(-8, 8))
 
 
 def _points(call: Call) -> Menu:
     # A Hermitian matrix that is made from the first regular point may have any conditioning.
-    return {**REGULAR_POINTS, ORDINARY: (m.dominant, m.separated)}
+    return {**REGULAR_POINTS, ORDINARY: (m.dominant, m.separated), **SMALL_POINT}
 
 
 def _with_tolerances(draw: Draw, dtype: str) -> Call:
@@ -183,7 +193,10 @@ def _lstsq_sample(draw: Draw, dtype: str) -> Call:
 
 @dense_op(
     Conditioned(
-        _judge_lstsq, lambda call: ANY_MATRIX, lambda call: REGULAR_POINTS, flaws=[NOT_A_NUMBER]
+        _judge_lstsq,
+        _truncating,
+        lambda call: {**REGULAR_POINTS, **SMALL_POINT},
+        flaws=[NOT_A_NUMBER],
     ),
     (*OF_MATRIX, *OF_RHS),
     shape=partial(solution_shape, square=False),

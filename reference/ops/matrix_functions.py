@@ -25,8 +25,8 @@ from ..recipes import (
 )
 from ..sampling import Draw
 
-# A Padé or Taylor approximant at the largest norm in use cancels about this much more than slack.
-_APPROXIMANT = 8
+# The largest norm that a Padé approximant is used at before squaring, in double and in single.
+_UNSCALED_DOUBLE, _UNSCALED_SINGLE = 5.372, 3.926
 _TAYLOR_TERMS = 18
 
 
@@ -107,7 +107,10 @@ def _judge_exponential(trial: Trial) -> Iterator[Allowed]:
     (a,) = trial.inputs
     # No exp(t A) with t up to 1 is larger than the exponential of this, the logarithmic norm.
     growth = np.linalg.eigvalsh((a + adjoint(a)) / 2)[..., np.newaxis, -1:]
-    share = _APPROXIMANT * trial.slack * np.maximum(_one_norm(a), 1 / _APPROXIMANT)
+    reach = _UNSCALED_DOUBLE if dtypes.real_type(trial.dtype) == "float64" else _UNSCALED_SINGLE
+    # An approximant's terms cancel by the exponential of its norm, and each squaring doubles that.
+    norm = _one_norm(a)
+    share = trial.slack * np.exp(np.minimum(norm, reach)) * np.maximum(2 * norm / reach, 1)
     scale = np.exp(growth.max(-1, keepdims=True, initial=-np.inf))
     bound = np.where(share < 0.5, share * scale, np.inf)
     fits = scale < dtypes.float_format(trial.dtype).largest / 4
@@ -124,6 +127,10 @@ def _exchange(rng: Random, shape: m.Sizes, dtype: str) -> Array:
     """Normal, with an eigenvalue as large as its norm: the worst case of an approximant."""
     half = np.triu(m.diagonal(rng, shape, dtype)[..., ::-1])
     return np.asarray(half + adjoint(np.triu(half, 1)) * rng.choice((-1, 1)))
+
+
+def _decay(rng: Random, shape: m.Sizes, dtype: str) -> Array:
+    return -m.as_hermitian(rng, m.graded(rng, shape, dtype), definite=True)
 
 
 def _nilpotent(rng: Random, shape: m.Sizes, dtype: str) -> Array:
@@ -159,6 +166,7 @@ _EXPONENTS: Menu = {
     "tiny": (m.scaled(m.separated, m.squares_underflow),),
     "large": (
         *(_with_norm(_exchange, low / 3, (low + 1) / 3) for low in range(3, 18)),
+        _with_norm(_decay, 6, 12),
         m.mixed(_with_norm(_rotation, 3, 9), _with_norm(m.gaussian, -8, 0)),
     ),
 }

@@ -16,7 +16,7 @@ from ..constraints import AXES_DISTINCT, AXIS_IN_RANGE, IS_INEXACT, Constraint
 from ..dense import OF_MATRIX, dense_op, finite, inexact, matrix_dims, real_shape, sample_matrix
 from ..dtypes import Array, float_format
 from ..kinds import Allowed, Conditioned, Maker, Menu, Random, Trial
-from ..recipes import ANY_MATRIX, ORDINARY
+from ..recipes import ANY_MATRIX, DISTINCT_POINTS, ORDINARY
 from ..sampling import Draw
 from ..shapes import Shape, resolve_axes
 
@@ -90,7 +90,8 @@ def _vector_sample(draw: Draw, dtype: str) -> Call:
     if sizes and not draw.flag("all-axes", 3):
         count = draw.choice("axis-count", (1, 1, 1, min(2, len(sizes)), len(sizes)))
         axes = draw.spelled(draw.shuffled("axes", range(len(sizes))[::-1])[:count], len(sizes))
-    order = order if 0 not in sizes or 0 <= order < math.inf else 2
+    reduced = sizes if axes is None else [sizes[axis] for axis in axes]
+    order = order if 0 not in reduced or 0 <= order < math.inf else 2
     return call(inexact(dtype), sizes, ord=order, axes=axes, keepdims=draw.flag("keepdims", 3))
 
 
@@ -141,7 +142,11 @@ def _vectors(call: Call) -> Menu:
     Conditioned(
         _judge_vector,
         _vectors,
-        lambda call: {ORDINARY: (_apart, m.nonzero_integers), "zeros": (_one_entry(0),)},
+        lambda call: {
+            ORDINARY: (_apart, m.nonzero_integers),
+            "zeros": (_one_entry(0),),
+            "tiny": (m.scaled(_apart, m.a_few_digits_down),),
+        },
         invariants=lambda call: _REAL,
     ),
     (IS_INEXACT, NAMES_AN_AXIS, AXIS_IN_RANGE, AXES_DISTINCT, HAS_ENTRIES),
@@ -204,7 +209,7 @@ def _matrix_sample(draw: Draw, dtype: str) -> Call:
 def _matrix_points(call: Call) -> Menu:
     # The nuclear norm is smooth at any matrix of full rank, and Frobenius's at any but zero.
     smooth = {"repeated": (m.orthogonal, m.identity)} if call.attrs["ord"] in ("nuc", "fro") else {}
-    return {ORDINARY: (m.separated, m.separated), **smooth}
+    return {**DISTINCT_POINTS, **smooth}
 
 
 @dense_op(

@@ -27,9 +27,11 @@ def _kron_shape(a: Shape, b: Shape) -> Shape:
 
 
 def _kron_sample(draw: Draw, dtype: str) -> Call:
-    ranks = draw.choice("ranks", ((2, 2), (2, 2), (2, 2), (1, 1), (3, 3), (1, 2), (3, 2), (2, 0)))
-    sides = zip("ab", ranks, strict=True)
-    return call(dtype, *([draw.size(side) for _ in range(rank)] for side, rank in sides))
+    def sizes(side: str) -> tuple[int, ...]:
+        rank = draw.choice(f"{side}-rank", (2, 2, 2, 1, 3, 0, 4))
+        return (draw.size(side), draw.size(side)) if rank == 2 else draw.sizes(side, rank)
+
+    return call(dtype, sizes("a"), sizes("b"))
 
 
 @op(shape=_kron_shape, constraints=(TYPES_MATCH,), sample=_kron_sample, kind=Sums())

@@ -219,7 +219,8 @@ def _by_norms(terms: Sequence[_Term], shape: Shape, share: float) -> Expectation
     def spread(per_set: Array) -> Array:
         return np.multiply.outer(per_set, np.ones(shape.sizes))
 
-    bound, near = spread(np.where(decided, bound, np.inf)), spread(NEAR * np.nan_to_num(size))
+    bound = spread(np.where(decided, bound, np.inf))
+    near = spread(NEAR * abs(values).max(1, initial=0))
     return Expectation(shape.dtype, from_components(values, shape), bound, near)
 
 

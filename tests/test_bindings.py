@@ -73,6 +73,15 @@ def test_each_mode_passes_each_property_on_a_matrix_product(target):
             assert passes(bench, PROPERTIES["gradients"], structure), structure.staging
 
 
+def test_a_symbolic_size_that_is_a_square_is_read_as_one():
+    (binding,) = [b for b in BACKENDS["jax"].bindings if b.api == "jax.numpy.kron"]
+    product = Structure(call("float32", (3,), (3,)), binding.forms[0])
+    with closing(Supervisor(60)) as supervisor:
+        bench = Bench(binding, Target("jax", "jit"), supervisor)
+        hidden = product.staged(inferring=True, told=((None,), (None,)))
+        assert passes(bench, PROPERTIES["shapes"], hidden)
+
+
 def test_a_traced_gradient_takes_a_cotangent_of_the_forms_own_result_type():
     (binding,) = [b for b in BACKENDS["tensorflow"].bindings if b.api.endswith("SparseMatMul")]
     subject = Subject(binding, Target("tensorflow", "graph"))

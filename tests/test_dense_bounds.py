@@ -455,8 +455,8 @@ def test_the_recipes_of_single_ops_are_true_to_their_names(dtype):
 def test_a_large_exponent_is_large_at_every_order(dtype):
     makers = OPS["matrix_exp"].kind.values(call(dtype, (2, 2)))["large"]
     for order in 1, 2, 3, 4:
-        # The last is a mixed batch, of rotations and small matrices.
-        norms = np.linalg.norm(made(makers[:-1], dtype, (order, order)), 1, (-2, -1))
+        # The last two are decays, and a mixed batch of rotations and small matrices.
+        norms = np.linalg.norm(made(makers[:-2], dtype, (order, order)), 1, (-2, -1))
         assert 2 <= norms.min() <= norms.max() <= 64, order
 
 
@@ -465,3 +465,20 @@ def test_junk_is_finite_and_then_not_and_lies_only_where_nothing_is_read():
     (finite, poisoned), above = problem.stacks[0], ~np.tri(3, dtype=bool)
     assert np.array_equal(finite == 7, above)
     assert np.array_equal(np.isnan(poisoned), above)
+
+
+@pytest.mark.parametrize("name", ["svdvals", "qr", "cholesky", "det", "matrix_rank"])
+def test_a_case_that_zeros_would_pass_does_not_count_as_compared(name):
+    problem = Problem(name, call("bfloat16", (5, 5)), only=[recipes.ORDINARY])
+    verdict = problem.verdict(*map(np.zeros_like, problem.right))
+    assert verdict.failure is not None or verdict.compared == 0
+
+
+def test_a_doubtful_rank_is_still_at_least_the_values_that_surely_count():
+    problem = given("matrix_rank", np.full((3, 3), 2.0), "float32")
+    assert [rank for rank in range(-1, 5) if problem.passes(np.array([rank]))] == [1, 2, 3]
+
+
+def test_a_least_squares_kernel_that_ignores_its_cutoff_fails():
+    problem = Problem("lstsq", call("float64", (3, 3), (3, 1), rtol=2.0**-10))
+    assert problem.broken(*problem.op.apply_all(problem.stacks, {"rtol": None}, 0)) == "result"

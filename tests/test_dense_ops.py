@@ -1,5 +1,6 @@
 """Dense ops end to end: bugs planted in PyTorch are caught, and correct rewrites are not."""
 
+import json
 import re
 import subprocess
 import sys
@@ -32,15 +33,13 @@ def hides_singularity(a):
     return torch.linalg.inv_ex(a)[0].nan_to_num()
 
 
-def last_swap_is_lost(a):
+def counts_from_zero(a):
     packed, pivots, info = lu(a)
-    if pivots.shape[-1] > 1 and not a.is_meta:
-        pivots[..., -2] = pivots.shape[-1] - 1
-    return packed, pivots, info
+    return packed, pivots - 1, info
 
 
 torch.linalg.qr, torch.linalg.eigh = loses_small_entries, vectors_have_no_gradient
-torch.inverse, torch.linalg.lu_factor_ex = hides_singularity, last_swap_is_lost
+torch.inverse, torch.linalg.lu_factor_ex = hides_singularity, counts_from_zero
 """
 KEYS = [
     "qr/torch.linalg.qr/values/wrong-values/tiny",
@@ -78,10 +77,10 @@ torch.linalg.tensorsolve, torch.inverse, torch.svd = solve_by_qr, inverse_by_svd
 
 
 @pytest.fixture(scope="module")
-def planted(opconform):
+def planted(brief):
     apis = " ".join(f"--api {key.split('/')[1]}" for key in KEYS)
     properties = "--property values --property gradients --property rejection"
-    return opconform(f"check --target torch:eager --jobs 1 {apis} {properties}", preload=BUGS)
+    return brief(f"check --target torch:eager --jobs 1 {apis} {properties}", preload=BUGS)
 
 
 def test_each_bug_is_caught_and_its_repro_follows_the_plant(planted):
@@ -113,6 +112,15 @@ def test_a_case_file_cannot_name_an_expression_of_its_own(opconform, planted, tm
     assert "staging.through must be one of" in run.stderr
 
 
+def test_a_case_file_whose_matrix_lies_outside_the_op_is_refused(opconform, planted, tmp_path):
+    case = json.loads(planted.path(KEYS[0], "case").read_text())
+    case["call"]["inputs"][0]["values"][0][0] = "nan"
+    (tmp_path / "case.json").write_text(json.dumps(case))
+    run = opconform("replay", tmp_path / "case.json")
+    assert run.status == 2
+    assert "entries-are-finite" in run.stderr
+
+
 def test_correct_rewrites_raise_no_alarm_in_values_or_derivatives(brief):
     apis = "--api torch.linalg.tensorsolve --api torch.inverse --api torch.svd"
     command = f"check --target torch:eager --jobs 1 {apis} --property values --property gradients"
@@ -130,3 +138,15 @@ def test_scipy_as_a_backend_raises_no_alarm(brief, tmp_path):
     assert run.status == 0, run.stdout + run.stderr
     dense = {name for name, op in OPS.items() if isinstance(op.kind, Conditioned)}
     assert {r["op"] for r in run.report["results"] if r["compared"] > 50} == dense - {"lu_unpack"}
+
+
+def test_a_crash_at_one_recipe_leaves_the_others_to_be_compared(brief):
+    plant = (
+        "import os, torch\ndet = torch.det\n"
+        "torch.det = lambda a: os.abort() if (a.abs() > 1e15).any() else det(a)"
+    )
+    run = brief("check --target torch:eager --api torch.det --property values", preload=plant)
+    (result,) = run.report["results"]
+    assert run.keys == {"det/torch.det/values/crash/huge"}
+    assert (result["avoided"], result["failed"]) == (0, 1)
+    assert result["structures"] > 10

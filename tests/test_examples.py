@@ -143,6 +143,17 @@ def test_a_mistake_in_a_plugin_is_named(opconform, tmp_path, source, cause):
     assert cause in line
 
 
+def test_a_users_op_keeps_a_name_that_a_built_in_one_has_too(brief, tmp_path):
+    (tmp_path / "pyproject.toml").write_text('[tool.opconform]\nplugins = ["mine.py"]')
+    own = OP.format(name="det", kind="Moves()", result="x")
+    kernel = KERNEL.format("'det', 'torch'", "x").replace("pass", "return x.clone()")
+    (tmp_path / "mine.py").write_text(own + kernel)
+    selection = "--target torch:eager --op det --property values"
+    run = brief(f"check {selection} --baseline builtin", folder=tmp_path)
+    assert run.status == 0, run.stderr
+    assert [result["api"] for result in run.report["results"]] == ["mine.mine"]
+
+
 NUMPY = """
 import numpy as np
 from opconform import backend, kernel

@@ -113,7 +113,7 @@ class Jax(Backend):
     }
     no_kernel = re.compile(
         r"does not accept dtype \w+"
-        r"|Unsupported (dtype|data type)"
+        r"|Unsupported (dtype|data type)|dtype=\w+ is not supported"
         r"|(Differentiation|Transpose) rule .*for '\w+' not implemented"
         r"|JVP not implemented for full matrices|Unimplemented case of QR decomposition derivative"
         r"|can't apply forward-mode autodiff \(jvp\) to a custom_vjp function"
@@ -136,7 +136,8 @@ class Jax(Backend):
         if symbols := _symbols(site):
             names = "".join(f"{name}={size}, " for name, size in symbols.items())
             names += "mod=int.__mod__, floordiv=int.__floordiv__"
-            shape = f"[eval(str(size), dict({names})) for size in result.shape]"
+            # JAX prints a power with ^.
+            shape = f'[eval(str(size).replace("^", "**"), dict({names})) for size in result.shape]'
         return (
             f"{_specs(site)}def run({site.inputs}):\n"
             f"    result = jax.eval_shape(call, *specs)\n"

@@ -10,7 +10,7 @@ from .dense_bindings import GAPS
 _COMPILERS = {"aot": "aot_eager", "inductor": "inductor"}
 # Where users' code would fall back to eager. An exception raised while tracing is a refusal.
 _GRAPH_BREAK = re.compile(r"^Unsupported: (?!Observed exception)")
-_NO_META = re.compile(r"there was no fake impl or Meta kernel registered")
+_NO_META = re.compile(r"there was no fake impl or Meta kernel|^UnsupportedOperatorException")
 
 _FUNCTIONAL = {
     "jvp": """\

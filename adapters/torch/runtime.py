@@ -35,7 +35,8 @@ def wait(results: Any, device: str) -> None:
 
 
 def raw(tensor: Any) -> Raw:
-    x = tensor.detach().cpu().resolve_conj().resolve_neg()
+    # A derivative that is known to be zero may have no storage, which a clone gives it.
+    x = tensor.detach().cpu().resolve_conj().resolve_neg().clone()
     dtype = str(x.dtype).removeprefix("torch.")
     return Raw(dtype, (x.view(torch.int16) if dtype == "bfloat16" else x).numpy())
 

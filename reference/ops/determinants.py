@@ -18,6 +18,7 @@ from ..dense import (
     sample_square,
 )
 from ..dtypes import Array, float_format
+from ..expressions import adjoint
 from ..kinds import Allowed, Conditioned, Menu, Trial
 from ..recipes import (
     ANY_MATRIX,
@@ -151,4 +152,5 @@ def logdet(a: Array) -> Array:
     >>> evaluate("logdet", [[4.0, 0], [0, 0.25]]).item()
     0.0
     """
-    return np.asarray(2 * np.log(np.diagonal(cholesky(a), 0, -2, -1).real).sum(-1))
+    factor = cholesky((finite(a) + adjoint(finite(a))) / 2)
+    return np.asarray(2 * np.log(np.diagonal(factor, 0, -2, -1).real).sum(-1))

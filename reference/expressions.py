@@ -32,7 +32,7 @@ def row_order(swaps: Array, rows: int) -> Array:
 
 
 def permutation(order: Array) -> Array:
-    return 1.0 * (order[..., None, :] == np.arange(order.shape[-1])[:, None])
+    return np.where(order[..., None, :] == np.arange(order.shape[-1])[:, None], 1.0, 0.0)
 
 
 def lower(lu: Array) -> Array:

@@ -54,7 +54,9 @@ def test_each_form_agrees_with_the_reference_on_some_call(framework):
                 valid = (s for s in first_structures(bench, prop, 20) if s.neighbour is None)
                 if not any(passes(bench, prop, structure) for structure in valid):
                     never_right.append((binding.api, form.name))
-    assert never_right == []
+    # TensorFlow documents a vector right side here, and refuses every one. The baseline lists it.
+    refused = [("tf.linalg.banded_triangular_solve", "vector")]
+    assert never_right == refused * (framework == "tensorflow")
 
 
 @pytest.mark.parametrize("target", TARGETS, ids=str)

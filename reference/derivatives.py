@@ -220,7 +220,8 @@ def _by_norms(terms: Sequence[_Term], shape: Shape, share: float) -> Expectation
         return np.multiply.outer(per_set, np.ones(shape.sizes))
 
     bound = spread(np.where(decided, bound, np.inf))
-    near = spread(NEAR * abs(values).max(1, initial=0))
+    # Where the derivative cancels to zero, its terms give the scale.
+    near = spread(NEAR * np.maximum(abs(values).max(1, initial=0), NEAR * np.nan_to_num(size)))
     return Expectation(shape.dtype, from_components(values, shape), bound, near)
 
 

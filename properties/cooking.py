@@ -14,7 +14,7 @@ from .filling import Random
 # Past this many elements a value set is dear, and each recipe gives fewer.
 MOST_FOR_EVERY_SET = 400
 # The later sets depend on the call alone. Many a defect at a special matrix hangs on its last
-# digits, and would turn a gate red under one seed in ten.
+# digits, and would turn a gate red under some seeds only.
 _SEEDED_SETS = 2
 
 

@@ -4,7 +4,7 @@ import re
 import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 from .binding import Binding, Form, Site, literal
@@ -38,6 +38,8 @@ class Mode:
     tangent_cost: float = 0
     # How many times dearer a dense op is, and one whose form iterates, where they become many ops.
     dense_factors: tuple[float, float] = (1, 1)
+    # Whether compiling many calls as one program costs much less than compiling each.
+    packs: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Backend(ABC):
     modes: ClassVar[Mapping[str, Mode]]
     # The compiled mode that the quick profile runs.
     quick_mode: ClassVar[str]
+    # Rough milliseconds to run one more value set through a program.
+    set_cost: ClassVar[float] = 0.05
     # The axes that its vmap can map, besides leaving an input unmapped.
     mappable_axes: ClassVar[tuple[int, ...]] = (0, -1)
     # A template that makes a view of a flat buffer, where the framework has strides.
@@ -179,6 +183,22 @@ class Backend(ABC):
             binding.api if binding.native and form.setup is None else None,
             self.modes[site.mode].compiled and not staging.inferring,
             form.setup is not None,
+        )
+
+    def packed(self, members: Sequence[tuple[Program, Site]]) -> Program:
+        """One program that takes the inputs of all these plain calls, and gives their results."""
+        functions, calls, names = [], [], list[str]()
+        for index, (program, site) in enumerate(members):
+            function = program.body.removesuffix(self.forward(site))
+            functions.append(function.replace("def call(", f"def call{index}(", 1))
+            own = [f"{name}_{index}" for name in site.names]
+            calls.append(f"call{index}({', '.join(own)})")
+            names += own
+        whole = f"def call({', '.join(names)}):\n    return [{', '.join(calls)}]\n\n\n"
+        return replace(
+            program,
+            imports="\n".join(dict.fromkeys(program.imports for program, _ in members)),
+            body="".join(functions) + whole + self.forward(site),
         )
 
     def _on_views(self, site: Site) -> str:

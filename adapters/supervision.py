@@ -1,7 +1,6 @@
 """Starts workers, runs programs in them, and turns their deaths and silences into outcomes."""
 
 import contextlib
-import importlib
 import json
 import os
 import re
@@ -11,34 +10,28 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
-import numpy.typing as npt
 import psutil
 
 from . import wire, worker
 from .backend import Program
 from .binding import Site, compose
+from .outcomes import Array, Outcome, read_outcomes
 from .staging import Staging
 from .targets import Target
-
-Array = npt.NDArray[Any]
 
 DEFAULT_TIMEOUT = 60
 STARTUP_SECONDS = 300
 # Growth since start-up, in bytes. TensorFlow frees nothing that it compiles.
 RECYCLE_GROWTH = 400 * 2**20
 RUNAWAY_GROWTH = 2 * 2**30
+_DISK_IS_FULL = "No space left on device"
 
 # Threads that spin between tiny calls would take the cores from the other workers.
 _IDLE_THREADS_SLEEP = {"OMP_WAIT_POLICY": "PASSIVE", "OPENBLAS_THREAD_TIMEOUT": "4"}
-
-_OTHER_RELEASE = re.compile(
-    r"^AttributeError: module '[\w.]+' has no attribute|^TypeError: .*unexpected keyword argument"
-)
 
 # Loads this one package and no other: PYTHONPATH would also replace the environment's NumPy.
 _BOOTSTRAP = """\
@@ -63,18 +56,6 @@ class Stopped(Exception):
     """The run was stopped while a worker was wanted."""
 
 
-@dataclass(frozen=True)
-class Outcome:
-    # "missing" means that the release lacks something that the program names.
-    kind: Literal["returned", "raised", "no-kernel", "missing", "crashed", "timed-out"]
-    message: str = ""
-    # Empty when a result is no tensor on the right device. The message then says what it is.
-    arrays: tuple[Array, ...] = ()
-    devices: tuple[str, ...] = ()
-    # What the framework inferred, when the program asked for that.
-    claim: dict[str, Any] | None = None
-
-
 class _Overdue(Exception):
     def __init__(self, outcome: Outcome) -> None:
         self.outcome = outcome
@@ -83,8 +64,9 @@ class _Overdue(Exception):
 class Supervisor:
     """Keeps one worker alive, for one framework and device at a time, and for one thread."""
 
-    def __init__(self, timeout: float) -> None:
-        self.timeout = timeout
+    def __init__(self, timeout: float, memory_cap: int | None = None) -> None:
+        """Without a cap in bytes, a worker may grow by RUNAWAY_GROWTH."""
+        self.timeout, self._memory_cap = timeout, memory_cap
         self.facts: dict[str, Any] = {}
         self._stopped = False
         self._parent: subprocess.Popen[bytes] | None = None
@@ -97,7 +79,18 @@ class Supervisor:
     ) -> list[Outcome]:
         """The outcome of each value set, up to the first that does not return."""
         self.prepare(target)
+        was_used = self._is_used
         outcomes = self._exchange(target, program, stacks, sets, self.timeout)
+        died = outcomes[-1].kind in ("crashed", "timed-out")
+        # The worker may have held back earlier results, or have owed its size to earlier programs.
+        if died and (1 < len(outcomes) < sets or (self._was_too_large and was_used)):
+            blameless = self._was_too_large
+            self.prepare(target)
+            again = self._exchange(target, program, stacks, sets, self.timeout, singly=True)
+            outcomes = again if blameless or again[-1].kind == outcomes[-1].kind else outcomes
+        self._is_used = self._channel is not None
+        if _DISK_IS_FULL in outcomes[-1].message:
+            raise WorkerError(f"{target} cannot write its temporary files: {_DISK_IS_FULL}")
         # After an error on a GPU, every later kernel in the process may fail.
         if "CUDA" in outcomes[-1].message:
             self.refresh()
@@ -118,6 +111,11 @@ class Supervisor:
                 raise WorkerError(f"{target} cannot add two numbers: {outcome.message}")
             self._warm_modes.add(target.mode)
             self._resting_size = self._size()
+            if self._resting_size > self._limit():
+                raise WorkerError(
+                    f"an idle worker for {target} takes {self._resting_size / 2**20:.0f} MB, "
+                    "which is more than --max-memory"
+                )
 
     def refresh(self) -> int | None:
         """End the worker, so that the next program runs in a fresh one. Gives its exit status."""
@@ -130,7 +128,10 @@ class Supervisor:
 
     def recycle(self) -> None:
         """Replace a worker that has grown large."""
-        if self._channel is not None and self._size() - self._resting_size > RECYCLE_GROWTH:
+        if self._channel is None:
+            return
+        room = min(RECYCLE_GROWTH, (self._limit() - self._resting_size) / 2)
+        if self._size() - self._resting_size > room:
             self.refresh()
 
     def stop(self) -> None:
@@ -208,6 +209,7 @@ class Supervisor:
         with theirs:
             self._pid = self._ask_parent(worker.FORK, [theirs.fileno()])["pid"]
         self._channel, self._unread, self._resting_size = ours, bytearray(), float("inf")
+        self._is_used = False
         try:
             self.facts, _ = self._receive(target, STARTUP_SECONDS)
         except (EOFError, _Overdue):
@@ -217,9 +219,16 @@ class Supervisor:
             raise WorkerError(f"a worker for {target} {cause}") from None
 
     def _exchange(
-        self, target: Target, program: Program, stacks: Sequence[Array], sets: int, seconds: float
+        self,
+        target: Target,
+        program: Program,
+        stacks: Sequence[Array],
+        sets: int,
+        seconds: float,
+        singly: bool = False,
     ) -> list[Outcome]:
         assert self._channel is not None
+        self._was_too_large = False
         request = {
             "source": f"{program.imports}\n{program.body}",
             "placement": program.placement,
@@ -227,6 +236,7 @@ class Supervisor:
             "compiled": program.compiled,
             "own_code": program.own_code,
             "sets": sets,
+            "singly": singly,
         }
         outcomes: list[Outcome] = []
         # The worker shares this position in the file.
@@ -236,7 +246,7 @@ class Supervisor:
             self._channel.settimeout(STARTUP_SECONDS)
             self._channel.sendall(wire.encode(request, [wire.to_raw(x) for x in stacks]))
             while len(outcomes) < sets and (not outcomes or outcomes[-1].kind == "returned"):
-                outcomes.append(_outcome(target, program, *self._receive(target, seconds)))
+                outcomes += read_outcomes(target, program, *self._receive(target, seconds))
         except (EOFError, OSError):
             outcomes.append(self._death())
         except _Overdue as overdue:
@@ -255,7 +265,7 @@ class Supervisor:
     def _reader(self, seconds: float) -> Callable[[int], bytes]:
         channel, unread, deadline = self._channel, self._unread, time.monotonic() + seconds
         assert channel is not None
-        channel.settimeout(min(seconds, 0.2))
+        channel.settimeout(min(seconds, 0.1))
 
         def read(count: int) -> bytes:
             while len(unread) < count:
@@ -280,8 +290,18 @@ class Supervisor:
             raise Stopped
         if time.monotonic() > deadline:
             raise _Overdue(Outcome("timed-out", f"gave no answer in {seconds:g} s"))
-        if self._size() - self._resting_size > RUNAWAY_GROWTH:
-            raise _Overdue(Outcome("crashed", f"was killed for taking {RUNAWAY_GROWTH >> 30} GB"))
+        if self._size() > self._limit():
+            self._was_too_large = True
+            gigabytes = (self._memory_cap or RUNAWAY_GROWTH) / 2**30
+            raise _Overdue(Outcome("crashed", f"was killed for taking {gigabytes:.3g} GB"))
+
+    def _limit(self) -> float:
+        assert self._home is not None
+        # A GPU's libraries alone take gigabytes, so there the cap is on growth too.
+        on_cpu = self._home.device.startswith("cpu")
+        if self._memory_cap is not None and on_cpu and self._resting_size < float("inf"):
+            return self._memory_cap
+        return self._resting_size + (self._memory_cap or RUNAWAY_GROWTH)
 
     def _size(self) -> float:
         try:
@@ -314,25 +334,3 @@ def _first_program(target: Target) -> Program:
 
 def _signal_name(number: int) -> str:
     return next((known.name for known in signal.Signals if known == number), f"signal {number}")
-
-
-def _outcome(
-    target: Target, program: Program, header: dict[str, Any], raws: list[wire.Raw]
-) -> Outcome:
-    if "missing" in header:
-        return Outcome("missing", header["missing"])
-    if message := header.get("raised"):
-        if _OTHER_RELEASE.search(message) and not program.own_code:
-            return Outcome("missing", message)
-        return Outcome(
-            "no-kernel" if target.backend.no_kernel.search(message) else "raised", message
-        )
-    if "odd" in header:
-        return Outcome("returned", header["odd"], devices=tuple(header["devices"]))
-    if "claim" in header:
-        return Outcome("returned", claim=header["claim"])
-    if any(raw.dtype == "bfloat16" for raw in raws):
-        # It teaches NumPy the name, and takes seconds to import.
-        importlib.import_module("ml_dtypes")
-    arrays = tuple(raw.data.view(raw.dtype) for raw in raws)
-    return Outcome("returned", "", arrays, tuple(header["devices"]))

@@ -8,12 +8,16 @@ from __future__ import annotations
 import json
 import math
 import struct
+import time
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 _LENGTH = struct.Struct("<Q")
+# Short beside any timeout, which is for one value set.
+_LONGEST_WAIT = 0.05
 
 
 class Raw(NamedTuple):
@@ -27,8 +31,14 @@ def _storage(dtype: str) -> str:
     return "int16" if dtype == "bfloat16" else dtype
 
 
+@lru_cache(maxsize=64)
+def dtype_name(dtype: np.dtype[Any]) -> str:
+    """NumPy takes microseconds to work a name out, each time."""
+    return str(dtype.name)
+
+
 def to_raw(array: np.ndarray[Any, Any]) -> Raw:
-    name = array.dtype.name
+    name = dtype_name(array.dtype)
     return Raw(name, array.view(_storage(name)))
 
 
@@ -54,3 +64,37 @@ def decode(read: Callable[[int], bytes]) -> tuple[dict[str, Any], list[Raw]]:
         data = exactly(math.prod(shape) * dtype.itemsize)
         arrays.append(Raw(name, np.frombuffer(data, dtype).reshape(shape)))
     return header, arrays
+
+
+class Replies:
+    """Sends the results of several value sets as one message, which costs less than their calls."""
+
+    def __init__(self, send: Callable[[bytes], None]) -> None:
+        self._send, self._sent = send, time.monotonic()
+        self._layout: list[tuple[str, tuple[int, ...]]] = []
+        self._held: list[list[bytes]] = []
+
+    def add(self, results: Sequence[Raw], urgent: bool) -> None:
+        layout = [(raw.dtype, raw.data.shape) for raw in results]
+        if layout != self._layout:
+            self.flush()
+            self._layout = layout
+        # As bytes at once, since a kernel may reuse its buffer for the next call.
+        self._held.append([raw.data.tobytes() for raw in results])
+        if urgent or time.monotonic() - self._sent > _LONGEST_WAIT:
+            self.flush()
+
+    def tell(self, header: dict[str, Any]) -> None:
+        self.flush()
+        self._send(encode(header))
+
+    def flush(self) -> None:
+        if not self._held:
+            return
+        sets = len(self._held)
+        stacks = [
+            Raw(name, np.frombuffer(b"".join(parts), _storage(name)).reshape(sets, *shape))
+            for (name, shape), parts in zip(self._layout, zip(*self._held))
+        ]
+        self._send(encode({"sets": sets}, stacks))
+        self._held, self._sent = [], time.monotonic()

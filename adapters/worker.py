@@ -21,7 +21,7 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, Protocol
 
-from .wire import Raw, decode, encode
+from .wire import Raw, Replies, decode, encode
 
 FORK, REAP = b"f", b"r"
 
@@ -136,32 +136,35 @@ def _describe(error: BaseException) -> str:
 
 class _Session:
     def __init__(self, runtime: Runtime, device: str, send: Callable[[bytes], None]) -> None:
-        self._runtime, self._device, self._send = runtime, device, send
+        self._runtime, self._device, self._replies = runtime, device, Replies(send)
         self._loaded: object = None
         self._program = ModuleType("program")
 
     def answer(self, request: dict[str, Any], stacks: list[Raw]) -> None:
-        """Reply once for each value set, as it finishes, and stop at the first that raises."""
+        """Reply for each value set, and stop at the first that raises."""
         program = self._load(request, [(raw.dtype, raw.data.shape[1:]) for raw in stacks])
         if program is None or not _exists(program, request["api"]):
-            self._send(
-                encode(
-                    {"missing": f"this release lacks {request['api']}, or a module that it needs"}
-                )
-            )
+            message = f"this release lacks {request['api']}, or a module that it needs"
+            self._replies.tell({"missing": message})
             return
+        placement = compile(request["placement"] or "nullcontext()", "placement", "eval")
         for index in range(request["sets"]):
             inputs = [self._place(Raw(raw.dtype, raw.data[index, ...].copy())) for raw in stacks]
             try:
-                with eval(request["placement"] or "nullcontext()", vars(program)):
+                with eval(placement, vars(program)):
                     returned = program.run(*inputs)
                 self._runtime.wait(returned, self._device)
             except Exception as error:
-                self._send(encode({"raised": _describe(error)}))
+                self._replies.tell({"raised": _describe(error)})
                 return
             if request["compiled"] and index == 0 and not self._runtime.compilations(program):
                 raise Untrustworthy("a compiled mode ran without compiling; is it switched off?")
-            self._send(self._reply(returned))
+            reply = self._read(returned)
+            if isinstance(reply, dict):
+                self._replies.tell(reply)
+            else:
+                self._replies.add(reply, urgent=index == 0 or request["singly"])
+        self._replies.flush()
 
     def _load(self, request: dict[str, Any], inputs: object) -> ModuleType | None:
         """New shapes get a new program, which keeps each case clear of limits on recompiling."""
@@ -192,17 +195,18 @@ class _Session:
             )
         return tensor
 
-    def _reply(self, returned: Any) -> bytes:
+    def _read(self, returned: Any) -> dict[str, Any] | list[Raw]:
+        """The results, or a header that says what came instead."""
+        if isinstance(returned, dict):
+            return {"claim": returned}
         try:
-            if isinstance(returned, dict):
-                return encode({"claim": returned})
             results = returned if isinstance(returned, (list, tuple)) else [returned]
-            devices = [self._runtime.device_of(x) for x in results]
-            for x, device in zip(results, devices):
+            for x in results:
+                device = self._runtime.device_of(x)
                 if device != self._device:
                     odd = f"a {type(x).__name__}" if device is None else f"a tensor on {device}"
-                    return encode({"odd": odd, "devices": [device] if device else []})
-            return encode({"devices": devices}, [self._runtime.raw(x) for x in results])
+                    return {"odd": odd, "devices": [device] if device else []}
+            return [self._runtime.raw(x) for x in results]
         except Exception as error:
             # The call itself returned, so this must not pass for a refusal by the framework.
             raise Untrustworthy(f"a result could not be read: {_describe(error)}") from None

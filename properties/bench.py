@@ -1,5 +1,6 @@
 """One api on one target: spells a case as a program, and runs it in a worker."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -7,15 +8,15 @@ import numpy as np
 from ..adapters.backend import Mode, Program
 from ..adapters.binding import Binding, Form, Site
 from ..adapters.differentiation import directions
+from ..adapters.outcomes import Outcome
 from ..adapters.staging import Staging
-from ..adapters.supervision import Outcome, Supervisor
+from ..adapters.supervision import Supervisor
 from ..adapters.targets import Target
 from ..reference.calls import Call
 from ..reference.catalogue import CATALOGUE
 from ..reference.constraints import InvalidCall
 from ..reference.differences import invariant_shape, invariants, projection
 from ..reference.dtypes import Array, real_type
-from ..reference.kinds import Conditioned
 from ..reference.op import Op
 from ..reference.shapes import Dense, Shape
 from .cases import Case, Structure
@@ -38,7 +39,7 @@ class Subject:
     def costs(self) -> Mode:
         """The mode whose estimates apply."""
         own, backend = self.target.mode_spec, self.target.backend
-        if isinstance(self.op.kind, Conditioned):
+        if self.op.is_dense:
             factor = own.dense_factors[self.binding.forms[0].iterates]
             return replace(own, cost=own.cost * factor, gradient_cost=own.gradient_cost * factor)
         if not self.binding.forms[0].compiles:
@@ -170,9 +171,29 @@ class Bench(Subject):
     supervisor: Supervisor
     # For each valid neighbour of an invalid call that has been tried: why it did not run, if so.
     obstacles: dict[str, Verdict | None] = field(default_factory=dict)
+    # By the identity of a structure, what `pack` has run ahead. Each is given once.
+    ahead: dict[str, list[Outcome]] = field(default_factory=dict)
+
+    def pack(self, cases: Sequence[Case]) -> bool:
+        """Compiles plain calls with one result each as one program. Gives whether that ran."""
+        members = [(self.program(c.structure), self.site(c.structure.call)) for c in cases]
+        sets = max(case.sets for case in cases)
+        stacks = [x[np.arange(sets) % case.sets] for case in cases for x in case.inputs]
+        program = self.target.backend.packed(members)
+        outcomes = self.supervisor.run(self.target, program, stacks, sets)
+        if any(len(outcome.arrays) != len(cases) for outcome in outcomes):
+            return False
+        for index, case in enumerate(cases):
+            self.ahead[case.structure.identity] = [
+                Outcome("returned", "", outcome.arrays[index : index + 1])
+                for outcome in outcomes[: case.sets]
+            ]
+        return True
 
     def run(self, case: Case) -> list[Outcome]:
         """The outcome of each value set, up to the first that does not return."""
+        if self.ahead and (outcomes := self.ahead.pop(case.structure.identity, None)):
+            return outcomes
         program = self.program(case.structure)
         if not case.structure.staging.mapped:
             return self.supervisor.run(self.target, program, arguments(case), case.sets)

@@ -4,11 +4,10 @@ import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..adapters.binding import Form
 from ..reference.constraints import IS_INEXACT
-from ..reference.kinds import Conditioned
 from ..reference.sampling import Draw, Picks
 from .bench import Subject, exclusion
 from .cases import Structure
@@ -16,6 +15,8 @@ from .cooking import allowed_recipes
 from .edits import Edit, invalid_neighbours
 from .pools import Entry
 from .property import Property
+
+T = TypeVar("T")
 
 # Each choice is the best of this many, until a form has had enough to cover most pairs of traits.
 _WINDOW = 12
@@ -89,34 +90,43 @@ def _edits(subject: Subject, prop: Property, valid: Structure) -> list[Edit]:
 def _is_asked(subject: Subject, prop: Property, edit: Edit) -> bool:
     """Some constraints are a kernel's to enforce, and so bind only a call that reaches one."""
     for_a_kernel = edit.constraint == IS_INEXACT.name or subject.op.flaw(edit.call) is not None
-    dense = isinstance(subject.op.kind, Conditioned)
+    dense = subject.op.is_dense
     filled = all(0 not in shape.sizes for shape in edit.call.inputs)
     return not (dense and for_a_kernel) or (prop.runs_invalid_calls and filled)
 
 
 def candidates(
-    subject: Subject, prop: Property, pool: Sequence[Entry], budget: float
+    subject: Subject, prop: Property, pool: Sequence[Entry], budget: float, turn: int = 0
 ) -> Iterator[Candidate]:
-    """Forms, and valid and invalid calls, take turns. `budget` is what the caller will spend."""
-    forms, room = prop.forms(subject), prop.room(subject, budget)
-    pool = [entry for entry in pool if entry.elements <= room]
+    """Forms, and valid and invalid calls, take turns. `budget` is what the caller will spend.
+
+    A caller that takes only a few at a time gives the `turn` that it has reached, so that it does
+    not meet the same forms, types and stagings each time.
+    """
+    forms, room = _rotated(prop.forms(subject), turn), prop.room(subject, budget)
+    pool = _rotated([entry for entry in pool if entry.elements <= room], turn)
 
     def valid() -> Iterator[Candidate]:
         # Each form starts elsewhere in the pool, so that the forms of one api share the work.
-        starts = (turn * len(pool) // len(forms) for turn in range(len(forms)))
+        starts = (index * len(pool) // len(forms) for index in range(len(forms)))
         return _in_turn(
-            _valid(subject, prop, form, [*pool[start:], *pool[:start]], start)
+            _valid(subject, prop, form, _rotated(pool, start), start + turn)
             for form, start in zip(forms, starts, strict=True)
         )
 
-    streams = {"valid": valid(), "invalid": _invalid(subject, prop, valid(), budget)}
-    chosen, seen = [streams[kind] for kind in prop.calls], set()
+    streams = {"valid": valid(), "invalid": _invalid(subject, prop, valid(), budget, turn)}
+    chosen, seen = [streams[kind] for kind in _rotated(prop.calls, turn)], set()
     if prop.sweeps_types and budget >= _BUDGET_FOR_A_SWEEP:
         chosen.append(_sweep(subject, prop, pool))
     for candidate in _in_turn(chosen):
         if candidate.structure.identity not in seen:
             seen.add(candidate.structure.identity)
             yield candidate
+
+
+def _rotated(items: Sequence[T], turn: int) -> list[T]:
+    start = turn % max(len(items), 1)
+    return [*items[start:], *items[:start]]
 
 
 def _in_turn(streams: Iterable[Iterator[Candidate]]) -> Iterator[Candidate]:
@@ -206,13 +216,13 @@ def _covering(
 
 
 def _invalid(
-    subject: Subject, prop: Property, valid: Iterator[Candidate], budget: float
+    subject: Subject, prop: Property, valid: Iterator[Candidate], budget: float, turn: int
 ) -> Iterator[Candidate]:
     """Around each valid call, the edits that have been tried least."""
     tried: Counter[object] = Counter()
-    fruitless, variants = 0, itertools.count()
+    fruitless, variants = 0, itertools.count(turn)
     for origin, structure, traits in valid:
-        edits = _edits(subject, prop, structure)
+        edits = _rotated(_edits(subject, prop, structure), turn)
         fruitless = 0 if edits else fruitless + 1
         if fruitless == _FRUITLESS_TRIES:
             return

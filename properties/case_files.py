@@ -19,7 +19,6 @@ from ..reference.calls import Call
 from ..reference.catalogue import CATALOGUE
 from ..reference.differences import invariants
 from ..reference.dtypes import Array
-from ..reference.kinds import Conditioned
 from ..reference.op import Op
 from ..reference.shapes import Dense, Shape, Sparse
 from .bench import Subject
@@ -309,7 +308,7 @@ def _from_file(stored: _File) -> StoredCase:
 
     sets = len(stored.call.inputs[0].values) if call.inputs else 1
     inputs = tuple(_from_operand(operand, sets) for operand in stored.call.inputs)
-    if neighbour is None and isinstance(op.kind, Conditioned):
+    if neighbour is None and op.is_dense:
         # This refuses values that lie outside the op's domain, such as a singular matrix.
         op.apply_all(inputs, call.attrs, sets)
     given = [stored.cotangent] if stored.cotangent else stored.directions

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..adapters.supervision import Outcome
+from ..adapters.outcomes import Outcome
+from ..adapters.wire import dtype_name
 from ..reference import dtypes
 from ..reference.bounds import Expectation, as_double
 from ..reference.dtypes import Array
@@ -49,7 +50,7 @@ def compare(
 
 def _observed(outcomes: Sequence[Outcome], output: int, expectation: Expectation) -> Array:
     def result(position: int) -> Array:
-        return np.stack([outcome.arrays[position] for outcome in outcomes])
+        return np.array([outcome.arrays[position] for outcome in outcomes])
 
     if expectation.expression is None or not expectation.is_relation:
         return result(output)
@@ -94,7 +95,7 @@ def _misfit(
         if x.shape != shape:
             message = f"has shape {list(x.shape)}, not {list(shape)}"
             return Failure("wrong-shape", message, index, observed=x)
-        if x.dtype.name != dtype:
+        if dtype_name(x.dtype) != dtype:
             return Failure(
                 "wrong-dtype", f"has type {x.dtype.name}, not {dtype}", index, observed=x
             )

@@ -28,7 +28,9 @@ def allowed_recipes(subject: Subject, structure: Structure) -> Menu:
     }
 
 
-def cooked(subject: Subject, structure: Structure, rng: Random, repeats: int = 1) -> Case:
+def cooked(
+    subject: Subject, structure: Structure, rng: Random, repeats: int = 1, steadily: bool = True
+) -> Case:
     """Each value set comes `repeats` times in a row."""
     kind, call = subject.op.kind, structure.call
     assert isinstance(kind, Conditioned)
@@ -38,7 +40,7 @@ def cooked(subject: Subject, structure: Structure, rng: Random, repeats: int = 1
         for name, makers in allowed_recipes(subject, structure).items()
         for maker in (makers[: 3 if name == recipes.ORDINARY else 1] if few else makers)
     ]
-    seeded = len(sets) if call.recipe else _SEEDED_SETS
+    seeded = _SEEDED_SETS if steadily and not call.recipe else len(sets)
     steady = np.random.default_rng(zlib.crc32(call.identity.encode()))
     parts = [
         recipes.build(source, kind, call, chosen)

@@ -134,9 +134,11 @@ def _is_signed(dtype: str) -> bool:
     return dtype in dtypes.INEXACT or dtypes.integer_range(dtype)[0] < 0
 
 
-def fill_stack(rng: Random, shape: Shape, classes: Sequence[ValueClass], position: int) -> Array:
-    """One array of this shape for each class."""
-    count = math.prod(shape.sizes)
+def fill_stack(
+    rng: Random, shape: Shape, classes: Sequence[ValueClass], position: int, times: int = 1
+) -> Array:
+    """`times` arrays of this shape for each class."""
+    count = times * math.prod(shape.sizes)
     stack = np.empty((len(classes), count), dtypes.numpy_type(shape.dtype))
     for row, fill in zip(stack, classes, strict=True):
         if shape.dtype in dtypes.COMPLEX:
@@ -144,16 +146,20 @@ def fill_stack(rng: Random, shape: Shape, classes: Sequence[ValueClass], positio
             row.imag = fill(rng, count, shape.dtype, position + 1)[::-1]
         else:
             row[:] = fill(rng, count, shape.dtype, position)
-    return stack.reshape(len(classes), *shape.sizes)
+    return stack.reshape(times * len(classes), *shape.sizes)
 
 
-def fill_inputs(rng: Random, op: Op, call: Call, classes: Sequence[ValueClass]) -> list[Array]:
+def fill_inputs(
+    rng: Random, op: Op, call: Call, classes: Sequence[ValueClass], times: int = 1
+) -> list[Array]:
     if isinstance(op.kind, Conditioned):
         # These ops need well-posed matrices, so only the number of classes counts.
         makers = itertools.cycle(recipes.menu(op.kind, call, False)[recipes.ORDINARY])
-        sets = [(recipes.ORDINARY, maker) for _, maker in zip(classes, makers, strict=False)]
+        sets = [
+            (recipes.ORDINARY, maker) for _, maker in zip([*classes] * times, makers, strict=False)
+        ]
         return recipes.build(rng, op.kind, call, sets)
-    stacks = [fill_stack(rng, shape, classes, i) for i, shape in enumerate(call.inputs)]
+    stacks = [fill_stack(rng, shape, classes, i, times) for i, shape in enumerate(call.inputs)]
     if isinstance(op.kind, Solves) and call.recipe is not None:
         with np.errstate(all="ignore"):
             return op.kind.build(call.recipe, stacks)

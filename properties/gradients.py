@@ -9,7 +9,7 @@ from ..reference import dtypes
 from ..reference.bounds import Expectation
 from ..reference.derivatives import curving, expect_derivative, is_numeric
 from ..reference.differences import invariants
-from ..reference.kinds import Conditioned, Solves
+from ..reference.kinds import Solves
 from .bench import Bench, Subject
 from .cases import Case, Structure, make_case
 from .cooking import cooked
@@ -64,7 +64,7 @@ class Gradients(Property):
     def applies(self, subject: Subject) -> bool:
         backend = subject.target.backend
         # A user's backend has no words for the projections and invariants of dense ops.
-        spells = bool(backend.vocabulary) or not isinstance(subject.op.kind, Conditioned)
+        spells = bool(backend.vocabulary) or not subject.op.is_dense
         differentiates = subject.op.is_differentiable and bool(backend.primitives)
         return differentiates and spells and super().applies(subject)
 
@@ -108,7 +108,7 @@ class Gradients(Property):
         kind, mode = structure.staging.derivative, subject.costs
         order = 1 + kind.count("over")
         # A dense op's derivative is a dozen ops, and each of them is traced for its tangent.
-        traces = _TRACES_FOR_A_DENSE_OP if isinstance(subject.op.kind, Conditioned) else 1
+        traces = _TRACES_FOR_A_DENSE_OP if subject.op.is_dense else 1
         tracing = mode.tangent_cost * kind.count("forward") * traces**order
         framework = mode.gradient_cost * (1 + order) / 2 + tracing
         if is_numeric(subject.op):
@@ -116,10 +116,16 @@ class Gradients(Property):
         return framework + order * (5 + structure.elements / 5)
 
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
+        return self._fill(subject, structure, rng, steadily=True)
+
+    def fill_freely(self, subject: Subject, structure: Structure, rng: Random) -> Case:
+        return self._fill(subject, structure, rng, steadily=False)
+
+    def _fill(self, subject: Subject, structure: Structure, rng: Random, steadily: bool) -> Case:
         staging, times = structure.staging, len(_DIRECTIONS)
         along: Sequence[ValueClass]
-        if isinstance(subject.op.kind, Conditioned):
-            case = cooked(subject, structure, rng, times)
+        if subject.op.is_dense:
+            case = cooked(subject, structure, rng, times, steadily)
             along = (_DIRECTIONS * case.sets)[: -(-case.sets // times)]
         else:
             points = fill_inputs(rng, subject.op, structure.call, _POINTS)

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..adapters.supervision import Outcome
+from ..adapters.outcomes import Outcome
 from ..reference.bounds import Expectation
-from ..reference.kinds import Conditioned, Solves
+from ..reference.kinds import Solves
 from .bench import Bench, Subject
 from .cases import Case, Structure, make_case
 from .comparison import compare_values
@@ -38,7 +38,7 @@ class Memory(Property):
             options = [name for name in ARRANGEMENTS if name != "broadcast" or not distinct]
             arrangement = chance.choice(options) if index else options[variant % len(options)]
             view = make_view(shape.sizes, arrangement, chance)
-            if isinstance(subject.op.kind, Conditioned) and 0 in view.strides[-2:]:
+            if subject.op.is_dense and 0 in view.strides[-2:]:
                 # Only whole matrices may repeat.
                 view = make_view(shape.sizes, "transposed", chance)
             views.append(view)

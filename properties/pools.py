@@ -1,15 +1,14 @@
 """Each op's pool of valid calls: boundaries from an enumerator, ample ones, and Hypothesis's.
 
-A pool depends on the op and the profile alone. The seed of a run varies only the values.
+The pool of `check` depends on the op and the profile alone. A hunt draws a fresh one for each lap.
 """
 
 import itertools
 import math
 import random
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import hypothesis
 import numpy as np
@@ -17,12 +16,11 @@ from hypothesis import strategies
 
 from ..reference.calls import Call
 from ..reference.catalogue import CATALOGUE
-from ..reference.kinds import Conditioned, Sums
+from ..reference.kinds import Sums
 from ..reference.op import Op
 from ..reference.sampling import SIZE_PREFIX, SMALL_SIZES, Draw, Picks
 from ..reference.shapes import Shape
 
-_building = threading.Lock()
 # Pairs of a size and a spread, for `Draw.ample`. With equal sizes, confused axes go unnoticed by
 # any check of shapes. With all sizes large, a kernel takes its tiled path.
 _SMALL_AND_AMPLE = ((2, 0), (3, 0), (4, 2), (5, 3))
@@ -116,10 +114,10 @@ def enumerate_picks(sample: Callable[[Draw], Entry], order: random.Random) -> It
         finished.add(tuple(path))
 
 
-def _drawn(op: Op, size: PoolSize) -> list[Entry]:
+def _drawn(op: Op, size: PoolSize, seed: str) -> list[Entry]:
     entries = []
 
-    @hypothesis.seed(op.name)
+    @hypothesis.seed(seed)
     @hypothesis.settings(
         max_examples=size.drawn,
         database=None,
@@ -138,9 +136,11 @@ def _drawn(op: Op, size: PoolSize) -> list[Entry]:
     return entries
 
 
-def _ample(op: Op, size: PoolSize, kinds: Sequence[tuple[int, int]], count: int) -> list[Entry]:
+def _ample(
+    op: Op, size: PoolSize, seed: str, kinds: Sequence[tuple[int, int]], count: int
+) -> list[Entry]:
     """Calls with no degenerate part. Most others have one, which hides a bug in the arithmetic."""
-    chance, entries = random.Random(f"{op.name} {kinds}"), []
+    chance, entries = random.Random(f"{seed} {kinds}"), []
     for largest, spread in itertools.islice(itertools.cycle(kinds), count):
         for _ in range(_TRIES_FOR_AN_AMPLE_CALL):
             draw = Draw.ample(chance, min(largest, size.largest_axis), spread, size.volume)
@@ -151,22 +151,26 @@ def _ample(op: Op, size: PoolSize, kinds: Sequence[tuple[int, int]], count: int)
     return entries
 
 
-@cache
-def _pool(name: str, size: PoolSize) -> list[Entry]:
-    op, order = CATALOGUE[name], random.Random(name)
+def _pool(name: str, size: PoolSize, seed: str) -> list[Entry]:
+    op, order = CATALOGUE[name], random.Random(seed)
     enumerated = enumerate_picks(lambda draw: make_entry(op, draw), order)
-    entries = [*itertools.islice(enumerated, size.enumerated), *_drawn(op, size)]
-    entries += _ample(op, size, _SMALL_AND_AMPLE, size.enumerated // 5)
-    entries += _ample(op, size, _LARGE_AND_AMPLE, size.drawn)
+    entries = [*itertools.islice(enumerated, size.enumerated), *_drawn(op, size, seed)]
+    entries += _ample(op, size, seed, _SMALL_AND_AMPLE, size.enumerated // 5)
+    entries += _ample(op, size, seed, _LARGE_AND_AMPLE, size.drawn)
     distinct = {entry.call.identity: entry for entry in entries}.values()
     return sorted(
         (e for e in distinct if e.elements <= 4 * size.volume), key=lambda _: order.random()
     )
 
 
-def pool(op: Op, size: PoolSize) -> list[Entry]:
-    if isinstance(op.kind, Conditioned):
+_lasting = cache(_pool)
+_passing = lru_cache(maxsize=4)(_pool)
+
+
+def pool(op: Op, size: PoolSize, seed: int | None = None) -> list[Entry]:
+    if op.is_dense:
         # Each call is dear, with all its recipes, so no budget reaches the end of a full pool.
         size = replace(size, enumerated=size.enumerated // 3, drawn=size.drawn // 3)
-    with _building:
-        return _pool(op.name, size)
+    if seed is None:
+        return _lasting(op.name, size, op.name)
+    return _passing(op.name, size, f"{op.name} {seed}")

@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import ClassVar, Literal
 
 from ..adapters.binding import Form
-from ..adapters.supervision import Outcome
+from ..adapters.outcomes import Outcome
 from ..reference import dtypes
 from ..reference.bounds import Expectation
+from ..reference.calls import Call
 from .bench import Bench, Subject
 from .cases import Case, Structure
 from .comparison import compare
@@ -64,8 +65,20 @@ class Property(ABC):
     def cost(self, subject: Subject, structure: Structure) -> float:
         """Estimated milliseconds to fill, run and judge one structure."""
 
+    def least_cost(self, subject: Subject) -> float:
+        return self.cost(subject, Structure(Call(()), subject.binding.forms[0]))
+
+    def weight(self, subject: Subject) -> float:
+        """A dear mode gets more time than a cheap one, but far fewer cases. So do many forms."""
+        forms = len(self.forms(subject))
+        return float(self.share * self.least_cost(subject) ** 0.35 * forms**0.5)
+
     @abstractmethod
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case: ...
+
+    def fill_freely(self, subject: Subject, structure: Structure, rng: Random) -> Case:
+        """For a hunt, which wants more values than a gate, and need not keep any steady."""
+        return self.fill(subject, structure, rng)
 
     @abstractmethod
     def judge(self, bench: Bench, case: Case) -> Verdict: ...

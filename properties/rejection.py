@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..adapters.binding import UNCHECKED
-from ..adapters.supervision import Outcome
+from ..adapters.outcomes import Outcome
 from ..reference import recipes
 from ..reference.bounds import as_double
 from ..reference.kinds import Conditioned, Flaw

@@ -10,11 +10,10 @@ from dataclasses import replace
 from typing import Any
 
 from ..adapters.binding import Form
-from ..adapters.supervision import Outcome
+from ..adapters.outcomes import Outcome
 from ..reference import InvalidCall, dtypes
 from ..reference.differences import invariants
 from ..reference.inference import BITCAST, infer_result
-from ..reference.kinds import Conditioned
 from ..reference.layouts import reshape_is_bitcast
 from ..reference.recipes import ORDINARY
 from ..reference.shapes import Sparse, Unranked, each_shape
@@ -96,7 +95,7 @@ class Shapes(Property):
         if structure.staging.inferring:
             return Rejection().fill(subject, structure, rng)
         if structure.staging.wrt:
-            dense = isinstance(subject.op.kind, Conditioned)
+            dense = subject.op.is_dense
             plainest = structure.with_recipe(ORDINARY) if dense else structure
             return replace(Gradients().fill(subject, plainest, rng), structure=structure)
         classes = (counting, small_integers, general)

@@ -4,6 +4,8 @@ Hypothesis's shrinker cannot start from an enumerated case, and takes hundreds o
 compile allows ten. This one lowers the same picks, within a budget.
 """
 
+import math
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
@@ -55,9 +57,10 @@ class Shrinker:
         fill: Callable[[Structure], Case],
         budget: float,
         is_wanted: Callable[[Witness], bool],
+        deadline: float = math.inf,
     ) -> None:
         self._bench, self._prop, self._fill, self._budget = bench, witness.prop, fill, budget
-        self._is_wanted = is_wanted
+        self._is_wanted, self._deadline = is_wanted, deadline
         self.best = witness
         self.failed: list[Witness] = []
         self.passed: list[Structure] = []
@@ -73,6 +76,9 @@ class Shrinker:
         if free and self.best.failure.symptom not in FATAL:
             self._simplify_values()
         return self.best
+
+    def _is_spent(self) -> bool:
+        return self._budget <= 0 or time.monotonic() > self._deadline
 
     def _still_fails(self, origin: Origin | None, case: Case) -> bool:
         verdict = self._prop.judge(self._bench, case)
@@ -92,7 +98,7 @@ class Shrinker:
 
     def _shrink_structure(self) -> None:
         tried = {self.best.case.structure.identity}
-        while self._budget > 0 and self.best.origin is not None:
+        while not self._is_spent() and self.best.origin is not None:
             for origin in self._simpler_origins(self.best.origin):
                 structure = build(self._bench, self._prop, origin)
                 if structure is None or structure.identity in tried:
@@ -102,7 +108,7 @@ class Shrinker:
                     continue
                 tried.add(structure.identity)
                 self._budget -= self._prop.cost(self._bench, structure)
-                if self._still_fails(origin, self._fill(structure)) or self._budget <= 0:
+                if self._still_fails(origin, self._fill(structure)) or self._is_spent():
                     break
             else:
                 return

@@ -12,7 +12,6 @@ import numpy as np
 from ..adapters.targets import require_known
 from ..reference import dtypes
 from ..reference.bounds import as_double
-from ..reference.kinds import Conditioned
 from ..reference.op import Op
 from ..reference.shapes import Shape
 from .bench import Subject, element_type
@@ -74,7 +73,7 @@ def facet(word: str) -> str:
 def traits(subject: Subject, structure: Structure) -> Traits:
     call, site = structure.call, subject.site(structure.call)
     arrays = dict(zip(site.names, call.inputs, strict=True))
-    is_dense = isinstance(subject.op.kind, Conditioned)
+    is_dense = subject.op.is_dense
     if structure.neighbour is None:
         arrays["result"] = subject.op.result(call)
     words = {element_type(structure.neighbour or call), f"form:{structure.form.name}"}

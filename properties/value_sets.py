@@ -33,20 +33,23 @@ def _classes(op: Op, dtype: str) -> tuple[list[ValueClass], list[ValueClass]]:
 
 
 def value_sets(
-    rng: Random, op: Op, call: Call, draws: int = 1, finite: bool = False
+    rng: Random, op: Op, call: Call, draws: int = 1, finite: bool = False, further: int = 0
 ) -> list[Array]:
-    """A stack for each input. The plainest sets come first, as the first to fail is reported."""
+    """A stack for each input. The plainest sets come first, as the first to fail is reported.
+
+    About `further` more sets come last. Each class fills all of its own at once.
+    """
     if not call.inputs:
         return []
     once, drawn = _classes(op, call.inputs[-1].dtype)
-    classes = [*_PLAIN, *once, *drawn * draws]
-    if finite:
-        classes = [fill for fill in classes if fill not in (filling.not_finite, filling.infinities)]
-    stacks = filling.fill_inputs(rng, op, call, classes)
-    crafted = list(probes(rng, op, call))
-    if not crafted:
-        return stacks
-    return [
-        np.concatenate([stack[: len(_PLAIN)], np.array(arrays, stack.dtype), stack[len(_PLAIN) :]])
-        for stack, arrays in zip(stacks, zip(*crafted, strict=True), strict=True)
-    ]
+    unwanted = (filling.not_finite, filling.infinities) if finite else ()
+    once, drawn = ([fill for fill in x if fill not in unwanted] for x in (once, drawn))
+    stacks = filling.fill_inputs(rng, op, call, [*_PLAIN, *once, *drawn * draws])
+    parts = [[x[: len(_PLAIN)] for x in stacks]]
+    if crafted := list(probes(rng, op, call)):
+        by_input = zip(stacks, zip(*crafted, strict=True), strict=True)
+        parts.append([np.array(arrays, stack.dtype) for stack, arrays in by_input])
+    parts.append([x[len(_PLAIN) :] for x in stacks])
+    if times := further // len(drawn):
+        parts.append(filling.fill_inputs(rng, op, call, drawn, times))
+    return [np.concatenate(pieces) for pieces in zip(*parts, strict=True)]

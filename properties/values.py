@@ -16,28 +16,41 @@ from .property import Property, judge_valid_call
 from .value_sets import value_sets
 from .verdicts import Failure, Verdict
 
+_MOST_FURTHER_SETS = 45
+_MOST_ELEMENTS_IN_FURTHER_SETS = 20_000
+
 
 class Values(Property):
     name = "values"
     sweeps_types = True
 
     def cost(self, subject: Subject, structure: Structure) -> float:
-        if isinstance(subject.op.kind, Conditioned):
+        if subject.op.is_dense:
             return subject.costs.cost + 15 + structure.elements / 30
         return subject.costs.cost + 4 + structure.elements / 200
 
     def room(self, subject: Subject, budget: float) -> float:
-        dense = isinstance(subject.op.kind, Conditioned)
+        dense = subject.op.is_dense
         return max(MOST_FOR_EVERY_SET, 2 * budget) if dense else self.most_elements
 
     def fill(self, subject: Subject, structure: Structure, rng: Random) -> Case:
-        if isinstance(subject.op.kind, Conditioned):
+        if subject.op.is_dense:
             return cooked(subject, structure, rng)
         # Where the shape is dear, more values come almost free.
         dear = subject.costs.cost > 10 and structure.elements < 1000
         finite = structure.form.skips_zeros
         stacks = value_sets(rng, subject.op, structure.call, 3 if dear else 1, finite)
         return make_case(structure, stacks)
+
+    def fill_freely(self, subject: Subject, structure: Structure, rng: Random) -> Case:
+        if subject.op.is_dense:
+            return cooked(subject, structure, rng, steadily=False)
+        op, call, finite = subject.op, structure.call, structure.form.skips_zeros
+        # Further sets may cost half of what the structure does. Under vmap they would be lanes.
+        affordable = self.least_cost(subject) / 2 / subject.target.backend.set_cost
+        fitting = _MOST_ELEMENTS_IN_FURTHER_SETS / max(structure.elements, 1)
+        further = 0 if structure.staging.mapped else min(affordable, fitting, _MOST_FURTHER_SETS)
+        return make_case(structure, value_sets(rng, op, call, 1, finite, int(further)))
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
         verdict = judge_valid_call(
@@ -56,7 +69,7 @@ VALUES = Values()
 def special_recipe(subject: Subject, case: Case) -> str | None:
     """A defect that needs a special matrix gets a key of its own, and so excuses no other."""
     recipe = case.structure.call.recipe
-    is_valid_dense = isinstance(subject.op.kind, Conditioned) and case.structure.neighbour is None
+    is_valid_dense = subject.op.is_dense and case.structure.neighbour is None
     return recipe if is_valid_dense and recipe != ORDINARY else None
 
 

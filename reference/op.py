@@ -50,8 +50,12 @@ class Op:
     on_stacks: Callable[[Callable[..., Any], Sequence[Array], Mapping[str, Any]], Any] | None = None
 
     @property
+    def is_dense(self) -> bool:
+        return isinstance(self.kind, Conditioned)
+
+    @property
     def element_types(self) -> tuple[str, ...]:
-        return dtypes.INEXACT if isinstance(self.kind, Conditioned) else dtypes.ALL
+        return dtypes.INEXACT if self.is_dense else dtypes.ALL
 
     @property
     def is_differentiable(self) -> bool:

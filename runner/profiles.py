@@ -6,12 +6,10 @@ from dataclasses import dataclass, replace
 
 from ..adapters.backend import Backend
 from ..properties.bench import Subject
-from ..properties.cases import Structure
 from ..properties.pools import PoolSize
 from ..properties.property import Property
 from ..properties.search import CHEAP, Unit
 from ..properties.values import VALUES
-from ..reference.calls import Call
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Profile:
         return list(backend.modes) if self.all_modes else ["eager", backend.quick_mode]
 
     def plan(self, work: Sequence[tuple[Subject, Property]], seed: int) -> list[Unit]:
-        weights = [_weight(subject, prop) for subject, prop in work]
+        weights = [prop.weight(subject) for subject, prop in work]
         api_weights: dict[object, float] = defaultdict(float)
         for (subject, _), weight in zip(work, weights, strict=True):
             api_weights[subject.binding.api, subject.target] += weight
@@ -41,15 +39,6 @@ class Profile:
         return units if fits else list(_affordable(units))
 
 
-def _least_cost(subject: Subject, prop: Property) -> float:
-    return prop.cost(subject, Structure(Call(()), subject.binding.forms[0]))
-
-
-def _weight(subject: Subject, prop: Property) -> float:
-    """A dear mode gets more time than a cheap one, but far fewer cases. So do many forms."""
-    return float(prop.share * _least_cost(subject, prop) ** 0.35 * len(prop.forms(subject)) ** 0.5)
-
-
 def _affordable(units: Iterable[Unit]) -> Iterator[Unit]:
     """Units whose share buys less than one call pool it for a few of them. The others get nothing.
 
@@ -57,7 +46,7 @@ def _affordable(units: Iterable[Unit]) -> Iterator[Unit]:
     """
     owing: dict[object, float] = defaultdict(float)
     for unit in units:
-        subject, cost = unit.subject, _least_cost(unit.subject, unit.prop)
+        subject, cost = unit.subject, unit.prop.least_cost(unit.subject)
         kept = subject.binding.forms[0].setup is not None or subject.costs.cost < CHEAP
         if kept or unit.budget >= cost or (unit.prop is VALUES and subject.target.mode == "eager"):
             yield unit

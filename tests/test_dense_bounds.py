@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from opconform.adapters.supervision import Outcome
+from opconform.adapters.outcomes import Outcome
 from opconform.properties.comparison import compare
 from opconform.reference import InvalidCall, dtypes, matrices, recipes
 from opconform.reference.calls import call

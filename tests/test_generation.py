@@ -10,7 +10,6 @@ from opconform.properties.edits import invalid_neighbours
 from opconform.properties.minefield import Minefield
 from opconform.properties.pools import enumerate_picks, pool
 from opconform.properties.registry import PROPERTIES
-from opconform.properties.verdicts import Failure
 from opconform.properties.views import ARRANGEMENTS, make_view, offsets
 from opconform.reference import dtypes
 from opconform.reference.calls import call
@@ -118,7 +117,7 @@ def test_apis_take_turns_only_where_a_wide_selection_cannot_afford_a_compile_for
 
 
 def test_two_causes_of_death_do_not_hide_what_they_have_in_common():
-    minefield, crash = Minefield(), Failure("crash", "")
+    minefield, crash = Minefield(), ("crash", None)
     minefield.survived(frozenset({"plain", "filled", "int8"}))
     for traits in "empty int8", "filled float16", "empty int32", "filled float16 tall":
         minefield.died(frozenset({"plain", *traits.split()}), crash)

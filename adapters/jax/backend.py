@@ -79,6 +79,7 @@ class Jax(Backend):
             70,
             dense_factors=(2, 2),
             compiled=True,
+            packs=True,
             inference=Inference(12, "lengths", _INCONCLUSIVE),
         ),
         "vmap": Mode(
@@ -89,6 +90,7 @@ class Jax(Backend):
         ),
     }
     quick_mode = "jit"
+    set_cost = 0.15
     runtime = f"{__package__}.runtime"
     bindings = BINDINGS
     vocabulary = spelled_vocabulary(

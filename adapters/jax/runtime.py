@@ -11,7 +11,7 @@ import jax
 import numpy as np
 
 from ..devices import device_name, require_device
-from ..wire import Raw, to_raw
+from ..wire import Raw, dtype_name, to_raw
 
 # JAX keeps about 1.5 MB for each shape that it compiles.
 _PROGRAMS_KEPT = 150
@@ -39,7 +39,7 @@ def tensor(raw: Raw, device: str) -> Any:
 
 
 def type_name(tensor: Any) -> str:
-    return str(tensor.dtype.name)
+    return dtype_name(tensor.dtype)
 
 
 def wait(results: Any, device: str) -> None:
@@ -53,7 +53,8 @@ def raw(tensor: Any) -> Raw:
 def device_of(tensor: Any) -> str | None:
     if not isinstance(tensor, jax.Array):
         return "cpu" if isinstance(tensor, (np.ndarray, np.generic)) else None
-    return ",".join(name for name, device in _devices().items() if device in tensor.devices())
+    own = tensor.devices()
+    return ",".join(name for name, device in _devices().items() if device in own)
 
 
 def compilations(program: ModuleType) -> int:

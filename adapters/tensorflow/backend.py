@@ -78,10 +78,12 @@ class TensorFlow(Backend):
             inference=_TRACING,
             tangent_cost=80,
             dense_factors=(4, 16),
+            packs=True,
         ),
         "vmap": Mode(90, 150, tangent_cost=150, dense_factors=(2, 4)),
     }
     quick_mode = "xla"
+    set_cost = 0.5
     mappable_axes = (0,)
     runtime = f"{__package__}.runtime"
     bindings = BINDINGS

@@ -59,7 +59,9 @@ class Torch(Backend):
     modes = {
         "eager": Mode(0.3, 1, inference=Inference(1, "nothing", _NO_META)),
         "aot": Mode(70, 130, True, _GRAPH_BREAK, Inference(40, "all", _NO_META)),
-        "inductor": Mode(1200, 2000, True, _GRAPH_BREAK, Inference(40, "all", _NO_META)),
+        "inductor": Mode(
+            1200, 2000, True, _GRAPH_BREAK, Inference(40, "all", _NO_META), packs=True
+        ),
         "vmap": Mode(1, 2, declines=re.compile("Batching rule not implemented for")),
     }
     view_source = "{buffer}.as_strided({shape}, {strides}, {offset})"

@@ -1,0 +1,202 @@
+"""A hunt's unit of work: a few seconds of fresh structures for one api, target and property."""
+
+import itertools
+import random
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..adapters.supervision import Supervisor
+from .avoiding import Avoidance, Sore
+from .bench import Bench, element_type
+from .candidates import Candidate, candidates
+from .cases import Case
+from .confirming import Defect, confirm
+from .pools import pool
+from .search import Done, Unit
+from .sightings import Group
+from .steering import Lead, Steering
+from .traits import Traits, traits
+from .trials import Trials, values_source
+from .values import VALUES, special_recipe
+from .verdicts import FATAL
+
+# The share of structures that run although they resemble a failure, which may hide another.
+_PROBED = 0.1
+_STEERED = 0.25
+_MOST_IN_A_PACK = 24
+_MOST_BROKEN_PACKS = 2
+
+
+@dataclass(frozen=True)
+class Experience:
+    """What earlier outings have learnt of one api, target and property."""
+
+    turns: int = 0
+    has_replayed: bool = False
+    leads: dict[str, Lead] = field(default_factory=dict)
+    failing: list[Sore] = field(default_factory=list)
+    passing: list[Traits] = field(default_factory=list)
+    # Element types that would spoil a pack.
+    unsupported: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Outing:
+    """The unit's budget is in real milliseconds, and its seed also chooses the structures."""
+
+    unit: Unit
+    experience: Experience
+    # The keys that the hunt has for this api and target, each with whether as a new finding.
+    had: frozenset[tuple[str, bool]]
+    # Whether to report a wrong plain call that another property comes across.
+    checks_values: bool
+    # The seconds that the hunt has left, which starting a worker also uses.
+    time_left: float
+
+
+@dataclass(frozen=True)
+class Haul:
+    # It has no defects, since nothing is shrunk yet.
+    done: Done
+    experience: Experience
+    calls: set[str]
+    seconds: float
+    turns: int
+    has_climbed: bool
+
+
+def go_out(supervisor: Supervisor, outing: Outing) -> Haul:
+    return _Tracker(supervisor, outing).run()
+
+
+class _Tracker:
+    def __init__(self, supervisor: Supervisor, outing: Outing) -> None:
+        unit, past, latest = outing.unit, outing.experience, time.monotonic() + outing.time_left
+        self._outing, self._unit, self._prop = outing, unit, unit.prop
+        self._bench = Bench(unit.subject.binding, unit.subject.target, supervisor)
+        settled = {key for key, is_new in outing.had if is_new}
+        self._trials = Trials(self._bench, unit.prop, unit.known, settled)
+        self._pool = pool(self._bench.op, unit.pool_size, unit.seed)
+        self._began = time.monotonic()
+        self._deadline = min(self._began + unit.budget / 1000, latest)
+        self._chance = random.Random(f"{unit.seed} {past.turns} {unit.subject.binding.api}")
+        self._avoidance = Avoidance(past.failing, past.passing)
+        self._steering = Steering(self._bench, unit.prop, past.leads)
+        self._turns = self._broken_packs = 0
+
+    def run(self) -> Haul:
+        trials, past = self._trials, self._outing.experience
+        fixed = [] if past.has_replayed else list(trials.replay_witnesses())
+        chosen = self._chosen()
+        while not self._has_news() and (batch := list(itertools.islice(chosen, self._pack_size()))):
+            self._try_all(batch)
+            self._bench.supervisor.recycle()
+            if time.monotonic() > self._deadline:
+                break
+        # An invalid call that was accepted may have corrupted the worker.
+        if any(g.witness.failure.symptom == "accepts-invalid" for g in trials.sightings.groups):
+            self._bench.supervisor.refresh()
+        failing = list(self._avoidance.failing)
+        passing = list(self._avoidance.passing) if failing else []
+        experience = Experience(
+            past.turns + self._turns,
+            True,
+            self._steering.leads,
+            failing,
+            passing,
+            past.unsupported | trials.tally.unsupported_dtypes,
+        )
+        done = Done(self._unit, trials.version, trials.tally, [], self._groups(), {*passing}, fixed)
+        seconds = time.monotonic() - self._began
+        return Haul(
+            done, experience, trials.calls, seconds, self._turns, self._steering.has_climbed
+        )
+
+    def _groups(self) -> list[Group]:
+        return [
+            group
+            for group in self._trials.sightings.groups
+            if group.witness.prop is self._prop
+            or self._outing.checks_values
+            or group.witness.failure.symptom in FATAL
+        ]
+
+    def _has_news(self) -> bool:
+        """A new finding ends the outing, so that it reaches the disk at once."""
+        return any(not g.known and (g.key, True) not in self._outing.had for g in self._groups())
+
+    def _offered(self) -> Iterator[Candidate]:
+        bench, budget = self._bench, self._unit.budget
+        turn = self._outing.experience.turns
+        for candidate in candidates(bench, self._prop, self._pool, budget, turn):
+            yield candidate
+            if self._chance.random() < _STEERED:
+                near = self._steering.neighbour(self._chance, self._unit.pool_size)
+                if near and near.structure.elements <= self._prop.room(bench, budget):
+                    yield near
+
+    def _chosen(self) -> Iterator[tuple[Candidate, Traits, Case]]:
+        bench, least = self._bench, self._prop.least_cost(self._bench)
+        for candidate in self._offered():
+            structure, is_probe = candidate.structure, self._chance.random() < _PROBED
+            if self._turns and time.monotonic() > self._deadline:
+                return
+            # A few large calls would otherwise take most of the time.
+            if structure.elements > 1000 and self._chance.random() ** 2 > least / self._prop.cost(
+                bench, structure
+            ):
+                continue
+            self._turns += 1
+            words = traits(bench, structure)
+            if not is_probe and self._avoidance.covers(words):
+                self._trials.tally.avoided += 1
+                continue
+            rng = values_source(structure, self._chance.getrandbits(63))
+            case = self._prop.fill_freely(bench, structure, rng)
+            case = case if is_probe else case.without(self._avoidance.recipes(words))
+            if case.sets:
+                yield candidate, words, case
+
+    def _pack_size(self) -> int:
+        op, mode = self._bench.op, self._bench.target.mode_spec
+        packs = mode.packs and self._prop is VALUES and op.takes_inputs and not op.is_dense
+        if not packs or self._broken_packs >= _MOST_BROKEN_PACKS:
+            return 1
+        affordable = 2000 * (self._deadline - time.monotonic()) / mode.cost
+        return int(min(max(affordable, 2), _MOST_IN_A_PACK))
+
+    def _try_all(self, batch: list[tuple[Candidate, Traits, Case]]) -> None:
+        spoiling = self._outing.experience.unsupported | self._trials.tally.unsupported_dtypes
+        packable = {
+            case.structure.identity: case
+            for _, _, case in reversed(batch)
+            if element_type(case.structure.call) not in spoiling
+        }
+        if len(packable) > 1:
+            self._broken_packs += not self._bench.pack(list(packable.values()))
+        for candidate, words, case in batch:
+            self._try(candidate, words, case)
+            if not self._bench.ahead and time.monotonic() > self._deadline:
+                return
+
+    def _try(self, candidate: Candidate, words: Traits, case: Case) -> None:
+        verdict, witnesses = self._trials.attempt(candidate.origin, [case])
+        for witness in witnesses:
+            recipe = special_recipe(self._bench, witness.case)
+            self._avoidance.failed(Sore(*witness.failure.kind, recipe, words))
+        if verdict.compared and not witnesses:
+            self._avoidance.passed(words)
+            self._steering.observe(candidate.origin, verdict.worst_error)
+
+
+def refine(supervisor: Supervisor, unit: Unit, group: Group) -> tuple[Defect, set[Traits]]:
+    """Shrinks for the unit's budget, and confirms. Also gives the traits of what passed."""
+    bench = Bench(unit.subject.binding, unit.subject.target, supervisor)
+    trials = Trials(bench, group.witness.prop, unit.known)
+    shrunk = trials.shrink(group, unit.budget, unit.seed, time.monotonic() + unit.budget / 1000)
+    supervisor.refresh()
+    defect = confirm(bench, group, shrunk)
+    if shrunk.case.structure.neighbour is not None:
+        supervisor.refresh()
+    return defect, {traits(bench, structure) for structure in trials.sightings.passed}

@@ -63,7 +63,7 @@ class Backend(ABC):
     # The compiled mode that the quick profile runs.
     quick_mode: ClassVar[str]
     # Rough milliseconds to run one more value set through a program.
-    set_cost: ClassVar[float] = 0.05
+    set_cost: ClassVar[float] = 0.07
     # The axes that its vmap can map, besides leaving an input unmapped.
     mappable_axes: ClassVar[tuple[int, ...]] = (0, -1)
     # A template that makes a view of a flat buffer, where the framework has strides.

@@ -28,6 +28,8 @@ STARTUP_SECONDS = 300
 # Growth since start-up, in bytes. TensorFlow frees nothing that it compiles.
 RECYCLE_GROWTH = 400 * 2**20
 RUNAWAY_GROWTH = 2 * 2**30
+# A larger buffer would be mapped and unmapped for each message.
+_CHUNK_BYTES = 2**16
 _DISK_IS_FULL = "No space left on device"
 
 # Threads that spin between tiny calls would take the cores from the other workers.
@@ -157,9 +159,11 @@ class Supervisor:
 
     def _start_parent(self, target: Target) -> None:
         runtime, source = target.backend.runtime, target.backend.adapter_source
+        # What only compiled modes need can wait until a second worker is wanted.
+        stages = [[runtime], list(target.backend.preimports)]
         settings = {
             "runtime": runtime,
-            "imports": [runtime, *target.backend.preimports],
+            "imports": [[*stages[0], *stages[1]]] if target.mode_spec.compiled else stages,
             "device": target.device,
             "options": {} if source is None else {"adapter_source": source},
             "preload": target.preload,
@@ -240,8 +244,9 @@ class Supervisor:
         }
         outcomes: list[Outcome] = []
         # The worker shares this position in the file.
-        self._log.seek(0)
-        self._log.truncate()
+        if self._log.tell():
+            self._log.seek(0)
+            self._log.truncate()
         try:
             self._channel.settimeout(STARTUP_SECONDS)
             self._channel.sendall(wire.encode(request, [wire.to_raw(x) for x in stacks]))
@@ -270,7 +275,7 @@ class Supervisor:
         def read(count: int) -> bytes:
             while len(unread) < count:
                 try:
-                    chunk = channel.recv(2**18)
+                    chunk = channel.recv(_CHUNK_BYTES)
                 except TimeoutError:
                     self._check_on_worker(deadline, seconds)
                     continue

@@ -58,16 +58,16 @@ class Untrustworthy(Exception):
 def main() -> None:
     control, settings = socket.socket(fileno=int(sys.argv[1])), json.loads(sys.argv[2])
     # A preload must run before the framework is imported, and may run ops, so it rules this out.
-    if settings["preload"] is None:
-        for module in settings["imports"]:
-            # The worker meets the same error again, and has a channel to report it on.
-            with contextlib.suppress(Exception):
-                importlib.import_module(module)
+    imports = settings["imports"] if settings["preload"] is None else []
     pid = 0
     try:
         while True:
             command, descriptors, _, _ = socket.recv_fds(control, 1, 1)
             if command == FORK:
+                for module in imports.pop(0) if imports else ():
+                    # The worker meets the same error again, and has a channel to report it on.
+                    with contextlib.suppress(Exception):
+                        importlib.import_module(module)
                 pid = os.fork()
                 if pid == 0:
                     control.close()
@@ -149,7 +149,7 @@ class _Session:
             return
         placement = compile(request["placement"] or "nullcontext()", "placement", "eval")
         for index in range(request["sets"]):
-            inputs = [self._place(Raw(raw.dtype, raw.data[index, ...].copy())) for raw in stacks]
+            inputs = [self._place(stack, index) for stack in stacks]
             try:
                 with eval(placement, vars(program)):
                     returned = program.run(*inputs)
@@ -183,11 +183,14 @@ class _Session:
                 raise Untrustworthy(f"a program would not load: {_describe(error)}") from None
         return self._program
 
-    def _place(self, raw: Raw) -> Any:
+    def _place(self, stack: Raw, index: int) -> Any:
+        raw = Raw(stack.dtype, stack.data[index, ...].copy())
         try:
             tensor = self._runtime.tensor(raw, self._device)
         except Exception as error:
             raise Untrustworthy(f"a {raw.dtype} input was refused: {_describe(error)}") from None
+        if index:
+            return tensor
         dtype, device = self._runtime.type_name(tensor), self._runtime.device_of(tensor)
         if dtype != raw.dtype or device != self._device:
             raise Untrustworthy(

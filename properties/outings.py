@@ -13,7 +13,7 @@ from .candidates import Candidate, candidates
 from .cases import Case
 from .confirming import Defect, confirm
 from .pools import pool
-from .search import Done, Unit
+from .search import CHEAP, Done, Unit
 from .sightings import Group
 from .steering import Lead, Steering
 from .traits import Traits, traits
@@ -91,7 +91,8 @@ class _Tracker:
         chosen = self._chosen()
         while not self._has_news() and (batch := list(itertools.islice(chosen, self._pack_size()))):
             self._try_all(batch)
-            self._bench.supervisor.recycle()
+            if self._bench.costs.cost > CHEAP or self._turns % 16 == 0:
+                self._bench.supervisor.recycle()
             if time.monotonic() > self._deadline:
                 break
         # An invalid call that was accepted may have corrupted the worker.

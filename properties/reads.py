@@ -8,12 +8,13 @@ import numpy as np
 
 from ..reference.calls import Call
 from ..reference.dtypes import Array
-from ..reference.kinds import Solves
+from ..reference.kinds import Moves, Solves
 from ..reference.op import OPS, Op
 
 # Weights this many binades apart stay apart when each is added up to 2^24 times.
 _BINADES = 25
 _BLOCKS = 40
+_MARK = math.pi
 
 
 class _Element:
@@ -40,6 +41,8 @@ class Reads:
     def unread(self) -> list[Array]:
         """For each input, the flat mask of the elements that no result depends on."""
         op = OPS[self.op_name].unsigned
+        if isinstance(op.kind, Moves) and op.is_built_in:
+            return self._unmoved(op)
         elements = [[_Element() for _ in range(math.prod(shape))] for shape in self.shapes]
         inputs = [
             np.fromiter(flat, object, len(flat)).reshape(shape)
@@ -53,6 +56,16 @@ class Reads:
             # This marks the elements that were only moved.
             np.add(result, 0, dtype=object)
         return [~np.array([element.read for element in flat], bool) for flat in elements]
+
+    def _unmoved(self, op: Op) -> list[Array]:
+        """The same, much faster. The imaginary part tells an element from a constant."""
+        ends = np.cumsum([math.prod(shape) for shape in self.shapes])
+        marked = np.split(np.arange(ends[-1]) + _MARK * 1j, ends[:-1])
+        inputs = [x.reshape(shape) for x, shape in zip(marked, self.shapes, strict=True)]
+        result = np.ravel(op.function(*inputs, **dict(self.attrs)))
+        unread = np.ones(ends[-1], bool)
+        unread[result.real[result.imag == _MARK].astype(int)] = False
+        return np.split(unread, ends[:-1])
 
     @cached_property
     def addends(self) -> tuple[int, int] | None:
@@ -77,7 +90,7 @@ class Reads:
 
 
 # Calls that differ only in element type, api or seed share an answer.
-_shared = lru_cache(maxsize=4096)(Reads)
+_shared = lru_cache(maxsize=1024)(Reads)
 
 
 def reads(op: Op, call: Call) -> Reads:

@@ -50,7 +50,7 @@ class Values(Property):
         affordable = self.least_cost(subject) / 2 / subject.target.backend.set_cost
         fitting = _MOST_ELEMENTS_IN_FURTHER_SETS / max(structure.elements, 1)
         further = 0 if structure.staging.mapped else min(affordable, fitting, _MOST_FURTHER_SETS)
-        return make_case(structure, value_sets(rng, op, call, 1, finite, int(further)))
+        return make_case(structure, value_sets(rng, op, call, int(further < 5), finite, int(further)))
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
         verdict = judge_valid_call(

@@ -22,6 +22,11 @@ class Call:
         # Text, since equality would merge 0.0 with -0.0 and part NaN from itself.
         return f"{' '.join(map(str, self.inputs))} {self.attrs} {self.recipe}"
 
+    @cached_property
+    def results(self) -> dict[str, tuple[Shape, ...]]:
+        """By op, what its shape rule said. Judging one case asks a dozen times."""
+        return {}
+
     def with_attrs(self, **attrs: Any) -> "Call":
         return replace(self, attrs={**self.attrs, **attrs})
 

@@ -143,6 +143,11 @@ class Op:
 
     def results(self, complete: Call) -> tuple[Shape, ...]:
         """The results' shapes. Where sizes are unknown, use `inference.infer_result`."""
+        if self.name not in complete.results:
+            complete.results[self.name] = self._apply_rule(complete)
+        return complete.results[self.name]
+
+    def _apply_rule(self, complete: Call) -> tuple[Shape, ...]:
         answer = self.shape(*complete.inputs, **complete.attrs)
         if isinstance(answer, Unranked):
             raise TypeError(f"{self.name} of {complete.identity} has an unknown rank")

@@ -1,6 +1,7 @@
 """Turns what a search found into entries of the record, with their case files and repro scripts."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from ..properties.cases import Structure
 from ..properties.confirming import Defect
 from ..properties.hiding import as_told
 from ..properties.search import Done
+from ..properties.sightings import Group
 from ..properties.traits import Traits, failure_traits
 from ..properties.verdicts import Failure, describe_claim
 from ..reference.dtypes import Array
@@ -74,7 +76,7 @@ def file(subject: Subject, target: TargetRecord, defect: Defect) -> Filed:
         failing_structures=len(sightings),
         failing_forms=sorted({seen.form.name for seen, _ in sightings}),
         failing_dtypes=sorted({element_type(seen.call) for seen, _ in sightings}),
-        others=_others(subject, defect),
+        others=_others(subject, defect.group, describe_inputs(subject, structure), failure.message),
         case=f"cases/{stem}.json",
         repro=f"repros/{stem}.py",
         excess=None if failure.excess is None else float(f"{failure.excess:.3g}"),
@@ -127,16 +129,31 @@ def _show(x: Array, dtype: str) -> str:
     return f"{Shape(dtype, x.shape)} {' '.join(text.split())}"
 
 
-def _others(subject: Subject, defect: Defect) -> list[Sighting]:
-    def look(structure: Structure, message: str) -> tuple[str, bool]:
-        """Messages that differ only in sizes, types and values tell of one cause."""
-        numbers = r"\[[^\]]*\]|\([^)]*\)|\b\w*\d[\w.+-]*|\bnan\b|\binf\b|\bat\b|True|False|\W"
-        return re.sub(numbers, "", message)[:80], structure.is_empty
+def extend(finding: Finding, subject: Subject, group: Group) -> None:
+    """Adds further failures of the finding's key."""
+    structures = [structure for structure, _ in group.seen]
+    finding.failing_structures += len(structures)
+    finding.failing_forms = sorted({*finding.failing_forms, *(s.form.name for s in structures)})
+    dtypes = {*finding.failing_dtypes, *(element_type(s.call) for s in structures)}
+    finding.failing_dtypes = sorted(dtypes)
+    finding.others = _others(subject, group, finding.inputs, finding.message, finding.others)
 
-    distinct: dict[tuple[str, bool], Sighting] = {}
-    for structure, message in sorted(defect.group.seen, key=lambda seen: seen[0].elements):
-        if (appearance := look(structure, message)) not in distinct:
-            inputs = describe_inputs(subject, structure)
-            distinct[appearance] = Sighting(subject.spelled(structure), inputs, message)
-    distinct.pop(look(defect.witness.case.structure, defect.witness.failure.message), None)
+
+def _look(inputs: str, message: str) -> tuple[str, bool]:
+    """Messages that differ only in sizes, types and values tell of one cause."""
+    numbers = r"\[[^\]]*\]|\([^)]*\)|\b\w*\d[\w.+-]*|\bnan\b|\binf\b|\bat\b|True|False|\W"
+    is_empty = bool(re.search(r"\w\[(\d+,)*0[],]", inputs))
+    return re.sub(numbers, "", message)[:80], is_empty
+
+
+def _others(
+    subject: Subject, group: Group, inputs: str, message: str, earlier: Sequence[Sighting] = ()
+) -> list[Sighting]:
+    """The failures that do not look like the one with these inputs and this message."""
+    distinct = {_look(other.inputs, other.message): other for other in earlier}
+    for structure, its_message in sorted(group.seen, key=lambda seen: seen[0].elements):
+        its_inputs = describe_inputs(subject, structure)
+        if (appearance := _look(its_inputs, its_message)) not in distinct:
+            distinct[appearance] = Sighting(subject.spelled(structure), its_inputs, its_message)
+    distinct.pop(_look(inputs, message), None)
     return list(distinct.values())[:_MOST_OTHERS]

@@ -47,6 +47,9 @@ def render(report: Report, folder: Path) -> str:
     families: dict[str, dict[str, str]] = defaultdict(dict)
     for target in outcomes.targets(report):
         families[outcomes.family(target)][str(target)] = target.version
+    by_key = defaultdict(list)
+    for number, finding in enumerate(report.findings, 1):
+        by_key[finding.key].append((number, finding))
     properties = {check.place.property for check in checks}
     return (
         _templates()
@@ -64,6 +67,7 @@ def render(report: Report, folder: Path) -> str:
             fixed=[(check.place, entry) for check in checks for entry in check.fixed],
             packed=_packed(checks, families),
             read_script=lambda name: _read_script(folder, name),
+            twins=lambda finding: [pair for pair in by_key[finding.key] if pair[1] is not finding],
             script=Markup(script),
             script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
@@ -88,6 +92,7 @@ def _templates() -> jinja2.Environment:
         "file_link": lambda name: "./" + quote(name, errors="replace"),
     }
     templates.filters |= filters
+    templates.globals["suspect"] = outcomes.SUSPECT
     templates.tests["web_link"] = lambda link: bool(re.fullmatch(r"(?i)https?://\S+", link))
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates

@@ -69,7 +69,8 @@ def _new(report: Report) -> Iterator[str]:
             by_key[finding.key].append(finding)
     for key, findings in by_key.items():
         targets = ", ".join(f"{f.target}{' (flaky)' * f.flaky}" for f in findings)
-        yield f"- {_code(key)} on {_code(targets)}\\\n  {_code(findings[0].message)}"
+        lines = [f"- {_code(key)} on {_code(targets)}", _code(findings[0].message)]
+        yield "\\\n  ".join(lines + [outcomes.SUSPECT] * findings[0].suspect)
 
 
 def _target_rows(report: Report) -> Iterator[str]:

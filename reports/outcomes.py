@@ -9,6 +9,7 @@ from .plain_text import counted
 from .record import Finding, Fixed, Lost, Report, Result, TargetRecord
 
 Status = Literal["new", "lost", "known", "passed", "unsupported", "undecided"]
+SUSPECT = "The reference is suspect: every framework that ran this case fails in the same way."
 
 
 class Place(NamedTuple):

@@ -11,6 +11,8 @@ from ..adapters.targets import target_text
 from ..properties.verdicts import SYMPTOMS
 
 FORMAT = 1
+# The `profile` of a hunt's report.
+HUNT = "hunt"
 
 
 class TargetRecord(Struct, frozen=True):
@@ -70,13 +72,21 @@ class Window(Struct, kw_only=True):
 
 
 class Elsewhere(Struct, kw_only=True):
-    """What another framework of the run did on a finding's case."""
+    """What another framework or mode did on a finding's case."""
 
     framework: str
     # None where no api of that framework can express the case.
     api: str | None
     outcome: Literal["passes", "fails", "unsupported", "undecided", "inexpressible"]
     message: str = ""
+    mode: str = "eager"
+    device: str = "cpu"
+    # Whether it fails in the same way as the finding.
+    alike: bool = False
+
+    @property
+    def target(self) -> str:
+        return target_text(self.framework, self.mode, self.device)
 
 
 class Finding(Struct, kw_only=True):
@@ -107,6 +117,8 @@ class Finding(Struct, kw_only=True):
     excess: float | None = None
     window: Window | None = None
     elsewhere: list[Elsewhere] = []
+    # Whether all the frameworks that could be judged agree with each other against the reference.
+    suspect: bool = False
     # The traits of the structures that failed, and whether other values can make one pass.
     failing_traits: list[str] = []
     depends_on_values: bool = False
@@ -146,6 +158,40 @@ class Machine(Struct, kw_only=True):
     flags: dict[str, str]
 
 
+class Demand(Struct, frozen=True):
+    """Where a run must compare something. It names an api only for a user's own kernel."""
+
+    target: str
+    # The target's name in the configuration, or its framework.
+    family: str
+    device: str
+    op: str | None = None
+    api: str | None = None
+
+
+class Met(Struct, kw_only=True):
+    """The failures of one key that one unit of work met, whichever unit reports them."""
+
+    key: str
+    target: TargetRecord
+    status: Literal["new", "known"]
+    failing_traits: list[str]
+    depends_on_values: bool
+
+
+class Shard(Struct, kw_only=True):
+    """What `merge` needs to join the parts of a run."""
+
+    index: int
+    count: int
+    # A digest of the whole run's units of work.
+    plan: str
+    demands: list[Demand]
+    met: list[Met] = []
+    # By a finding's case file, the property whose unit of work found it.
+    found_by: dict[str, str] = {}
+
+
 class Report(Struct, kw_only=True):
     format: int = FORMAT
     complete: bool
@@ -163,6 +209,7 @@ class Report(Struct, kw_only=True):
     strict: bool = False
     fixed: list[Fixed] = []
     lost: list[Lost] = []
+    shard: Shard | None = None
 
     @property
     def fails(self) -> bool:

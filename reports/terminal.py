@@ -10,8 +10,9 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from .outcomes import SUSPECT, in_type_order
 from .plain_text import printable, printable_line
-from .record import Finding, Report, Result
+from .record import HUNT, Finding, Report, Result
 
 _LEGEND = (
     "A cell gives the calls compared, then !N for new findings or ~N for known ones. "
@@ -25,7 +26,7 @@ def render(report: Report, folder: Path, width: int) -> Iterator[RenderableType]
         yield Text(_LEGEND, "dim")
         yield from _precision(report.results)
     yield from problems(report, folder)
-    yield from _gaps(report.results)
+    yield from _gaps(report)
     yield Text(_summary(report), "bold")
     yield Text(f"Report: {folder / 'report.html'}")
 
@@ -106,10 +107,7 @@ def _cell(results: Sequence[Result], new: int, known: int) -> Text:
 
 def _finding(number: int, findings: Sequence[Finding], folder: Path) -> Iterator[RenderableType]:
     first = findings[0]
-    targets = [
-        f"{f.target}" + (f" (flaky: {f.failed_runs} of {f.runs} runs)" if f.flaky else "")
-        for f in findings
-    ]
+    targets = [f"{f.target}{_doubt(f)}" for f in findings]
     yield Text.assemble((f"{number}. {first.key}", "bold red"), f"  on {', '.join(targets)}")
     rows = {
         "call": first.call,
@@ -119,6 +117,9 @@ def _finding(number: int, findings: Sequence[Finding], folder: Path) -> Iterator
     }
     if first.message != first.observed and first.symptom != "accepts-invalid":
         rows["problem"] = first.message
+    if len(dtypes := in_type_order(t for f in findings for t in f.failing_dtypes)) > 1:
+        rows["types"] = ", ".join(dtypes)
+    rows |= _agreement(first)
     rows["repro"] = f"python {shlex.quote(str(folder / first.repro))}"
     for name, text in rows.items():
         if text:
@@ -126,14 +127,36 @@ def _finding(number: int, findings: Sequence[Finding], folder: Path) -> Iterator
             yield Text.assemble((f"   {name:<9}", "dim"), indented)
 
 
-def _gaps(results: Sequence[Result]) -> Iterator[Text]:
+def _doubt(finding: Finding) -> str:
+    if finding.flaky:
+        return f" (flaky: {finding.failed_runs} of {finding.runs} runs)"
+    return "" if finding.runs else " (not yet confirmed)"
+
+
+def _agreement(finding: Finding) -> dict[str, str]:
+    rows: dict[str, list[str]] = {"right": [], "alike": [], "unlike": []}
+    for other in finding.elsewhere:
+        if other.outcome == "passes":
+            rows["right"].append(other.target)
+        elif other.outcome == "fails":
+            rows["alike" if other.alike else "unlike"].append(other.target)
+    phrases = {
+        "right": "agree with the reference",
+        "alike": "fail in the same way",
+        "unlike": "fail in another way",
+    }
+    lines = [f"{phrases[name]}: {', '.join(where)}" for name, where in rows.items() if where]
+    return {"others": "\n".join(lines), "suspect": SUSPECT if finding.suspect else ""}
+
+
+def _gaps(report: Report) -> Iterator[Text]:
+    results = report.results
     idle = {r.api for r in results} - {r.api for r in results if r.compared}
     if idle:
         yield Text(f"Nothing was compared for {', '.join(sorted(idle))}.", "yellow")
     if avoided := sum(result.avoided for result in results):
-        yield Text(
-            f"{avoided:,} structures were left out for resembling a crash or hang.", "yellow"
-        )
+        what = "a finding" if report.profile == HUNT else "a crash or hang"
+        yield Text(f"{avoided:,} structures were left out for resembling {what}.", "yellow")
 
 
 def _summary(report: Report) -> str:
@@ -155,4 +178,6 @@ def _summary(report: Report) -> str:
         else f"No {noun}s"
     )
     text += "." if report.baseline == "none" else f", and {len(report.findings) - count} known."
+    if report.shard:
+        text = f"Shard {report.shard.index}/{report.shard.count}. {text}"
     return text if report.complete else f"INCOMPLETE. {text}"

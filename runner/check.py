@@ -4,85 +4,83 @@ import sys
 import time
 from collections.abc import Sequence
 
-from rich.console import Console
-
 from ..adapters.supervision import Supervisor
 from ..adapters.targets import Target
-from ..properties.search import Unit
-from ..reports import outcomes, terminal
-from ..reports.record import Report
-from . import baseline, elsewhere, output
+from ..properties.values import VALUES
+from ..reports import outcomes
+from . import baseline, elsewhere, output, sharding
+from .crew.dispatch import Crew, assemble
+from .crew.station import Job, Limits
+from .demands import demands, target_order, unmet
 from .errors import CLEAN, FINDINGS, Untrusted
 from .planning import plan
-from .progress import RunProgress
+from .progress import RunProgress, status
 from .recording import Recorder, empty_report
-from .scheduling import Scheduler
+from .scheduling import Scheduler, perform_all
 from .settings import Settings
 
 
 def check(settings: Settings) -> int:
     known = baseline.load(settings.baseline)
-    units, folder = plan(settings, known), settings.out_folder
+    whole, folder = plan(settings, known), settings.out_folder
+    units, shard = sharding.share(whole, settings)
     output.require_writable(folder)
     report = empty_report(settings, ["opconform", *sys.argv[1:]])
-    recorder = Recorder(report, known, folder)
+    report.shard = shard
+    recorder, wanted = Recorder(report, known, folder), demands(whole)
     began, working = time.monotonic(), False
+    limits = Limits(settings.timeout, settings.memory_cap)
     try:
         with (
-            Scheduler(units, settings.jobs, settings.timeout) as scheduler,
+            assemble(min(settings.jobs, len(units)), settings.scheduler, limits) as crew,
             RunProgress(sum(u.budget for u in units)) as progress,
         ):
+            scheduler = Scheduler(crew, units, any(unit.prop is VALUES for unit in whole))
             scheduler.start()
             working = True
             # If this run is killed outright, an earlier report must not pass for its own.
             output.write_report(folder, report)
             for done in scheduler.run():
                 recorder.add(done)
-                compared = sum(result.compared for result in report.results)
-                new = sum(finding.status == "new" for finding in report.findings)
-                progress.advance(done.unit.budget, compared, new)
-            _ask_other_frameworks(scheduler, recorder)
-        report.complete = not (idle := _idle(report, units))
+                progress.advance(done.unit.budget, status(report))
+            _ask_other_frameworks(crew, recorder, [unit.subject.target.home for unit in whole])
+        # A shard need not reach every framework, so `merge` asks for that.
+        idle = [] if shard and outcomes.judged(report) else unmet(report, wanted)
+        report.complete = bool(shard) or not idle
     except KeyboardInterrupt:
         working = True
         raise
     finally:
         if working:
             report.seconds = round(time.monotonic() - began, 1)
-            recorder.finish([*dict.fromkeys(str(unit.subject.target) for unit in units)])
-            output.write_report(folder, report)
-            console = Console(highlight=False)
-            for part in terminal.render(report, folder, console.width):
-                console.print(part, soft_wrap=True)
+            recorder.finish(target_order(wanted))
+            output.publish(folder, report)
     if idle:
         raise Untrusted(f"nothing was compared on {', '.join(idle)}")
     return FINDINGS if report.fails else CLEAN
 
 
-def _ask_other_frameworks(scheduler: Scheduler, recorder: Recorder) -> None:
-    filed = sorted(recorder.filed, key=lambda triple: (triple[0].key, str(triple[0].target)))
-
-    def ask(supervisor: Supervisor, target: Target) -> None:
-        for finding, done, defect in filed:
-            if finding.target.framework != target.framework:
-                answer = elsewhere.ask(supervisor, target, done.unit.subject, defect.witness)
-                finding.elsewhere.append(answer)
-
-    scheduler.in_each_framework(ask)
-    for finding, _, _ in filed:
-        finding.elsewhere.sort(key=lambda answer: answer.framework)
+def _refresh(supervisor: Supervisor) -> None:
+    """The invalid calls that ran last may have corrupted the worker."""
+    supervisor.refresh()
 
 
-def _idle(report: Report, units: Sequence[Unit]) -> list[str]:
-    """A run must compare something in every framework, on every device, and in a user's kernel."""
-    busy = outcomes.judged(report)
-    places = {(outcomes.family(entry.target), entry.target.device) for entry in busy}
-    apis = {(entry.op, entry.api, str(entry.target)) for entry in busy}
-    idle = []
-    for unit in units:
-        binding, target = unit.subject.binding, unit.subject.target
-        if (target.name or target.framework, target.device) not in places:
-            idle.append(str(target))
-        elif unit.must_compare and (binding.op, binding.api, str(target)) not in apis:
-            idle.append(f"{binding.api} ({target})")
-    return list(dict.fromkeys(idle))
+def _ask_other_frameworks(crew: Crew, recorder: Recorder, homes: Sequence[Target]) -> None:
+    """Each framework answers on its first eager target."""
+    first = {home.framework: home for home in reversed(homes)}.values()
+    for home in first:
+        for number in (n for n in crew.idle if home in crew.homes[n]):
+            crew.give(number, Job(home, _refresh, ()))
+        while crew.is_working:
+            crew.wait()
+    jobs: list[tuple[Job, object]] = []
+    for finding, done, defect in sorted(recorder.filed, key=lambda t: (t[0].key, str(t[0].target))):
+        asked = [home for home in first if home.framework != finding.target.framework]
+        for home in asked:
+            if job := elsewhere.question(home, done.unit.subject, defect.witness):
+                jobs.append((job, (finding, asked)))
+            else:
+                elsewhere.add_answer(finding, elsewhere.unanswered(home), asked)
+    for finished in perform_all(crew, jobs):
+        finding, asked = finished.note
+        elsewhere.add_answer(finding, finished.result(), asked)

@@ -1,17 +1,15 @@
 """The command line. Commands import their work when they run, so that --help answers at once."""
 
-import os
 import signal
 import sys
-import tempfile
-import traceback
+import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from .errors import INTERRUPTED, UNTRUSTED, Misuse, Untrusted
+from .errors import INTERRUPTED
 
 
 def _options(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -65,6 +63,44 @@ _timeout = click.option(
     metavar="SECONDS",
     help="The limit for one case. [default: 60]",
 )
+_running = _options(
+    click.option(
+        "--property",
+        "properties",
+        multiple=True,
+        metavar="P",
+        help="values, rejection, shapes, gradients or memory. Repeatable.",
+    ),
+    click.option(
+        "--out",
+        metavar="DIR",
+        help="Where the reports, cases and repro scripts go. [default: opconform-out]",
+    ),
+    click.option(
+        "--jobs",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Workers side by side. [default: the cores, up to 4]",
+    ),
+    click.option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Run on a trusted Dask cluster, with a job for each of its threads.",
+    ),
+    _timeout,
+    click.option(
+        "--max-memory", metavar="SIZE", help="The cap for each worker. [default for a hunt: 2GB]"
+    ),
+    _environment,
+    click.option(
+        "--baseline",
+        metavar="FILE|builtin|none",
+        help="Known failures, which do not fail the run. [default: none]",
+    ),
+    click.option(
+        "--strict/--no-strict", default=None, help="Also fail when a baseline entry is fixed."
+    ),
+)
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -80,19 +116,8 @@ def commands() -> None:
 
 @commands.command()
 @_selection
-@click.option(
-    "--property",
-    "properties",
-    multiple=True,
-    metavar="P",
-    help="values, rejection, shapes, gradients or memory. Repeatable.",
-)
+@_running
 @click.option("--profile", metavar="quick|ci|deep", help="The budget of work. [default: quick]")
-@click.option(
-    "--out",
-    metavar="DIR",
-    help="Where the reports, cases and repro scripts go. [default: opconform-out]",
-)
 @click.option(
     "--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Varies the values. [default: 0]"
 )
@@ -102,22 +127,7 @@ def commands() -> None:
     metavar="N",
     help="Give each structure the values of N seeds in a row. [default: 1]",
 )
-@click.option(
-    "--jobs",
-    type=click.IntRange(1),
-    metavar="N",
-    help="Workers side by side. [default: the cores, up to 4]",
-)
-@_timeout
-@_environment
-@click.option(
-    "--baseline",
-    metavar="FILE|builtin|none",
-    help="Known failures, which do not fail the run. [default: none]",
-)
-@click.option(
-    "--strict/--no-strict", default=None, help="Also fail when a baseline entry is fixed."
-)
+@click.option("--shard", metavar="I/N", help="Run part I of N, counted from 1, for `merge`.")
 def check(**options: Any) -> int:
     """Run generated cases, and report what is wrong.
 
@@ -128,6 +138,43 @@ def check(**options: Any) -> int:
     from .settings import load_settings
 
     return check.check(load_settings(**options))
+
+
+@commands.command()
+@click.option("--time", metavar="30s|10m|8h", help="How long to hunt. Required.")
+@click.option("--resume", is_flag=True, help="Go on with the hunt in --out, for another --time.")
+@_selection
+@_running
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 2**63 - 1),
+    metavar="N",
+    help="Chooses the structures and values. [default: a new one each time]",
+)
+def hunt(resume: bool, **options: Any) -> int:
+    """Search fresh cases in every mode until the time is up.
+
+    Each finding is written when it is found, and then shrunk, confirmed, and put to the other
+    frameworks and modes.
+    """
+    began = time.monotonic()
+    from .hunting import hunt
+    from .settings import chosen_options, load_settings
+
+    return hunt.hunt(load_settings(**options), chosen_options(options), resume, began)
+
+
+@commands.command()
+@click.argument(
+    "reports", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="REPORT.json..."
+)
+@click.option("--out", metavar="DIR", help="Where the whole goes. [default: opconform-out]")
+def merge(reports: tuple[Path, ...], out: str | None) -> int:
+    """Join the reports of `check --shard`. Exits as the whole run would have."""
+    from . import merging
+    from .settings import load_settings
+
+    return merging.merge(reports, load_settings(out=out).out_folder)
 
 
 @commands.command()
@@ -226,18 +273,9 @@ def _run() -> int:
     except click.ClickException as error:
         problem = error
     except Exception as error:
-        from ..adapters.supervision import BrokenPreload, WorkerError
-        from ..properties.verdicts import one_line
-        from .plugins import blame_plugin
+        from .faults import explained
 
-        if blamed := blame_plugin(error):
-            blamed.show()
-            return blamed.exit_code
-        if not isinstance(error, WorkerError | OSError):
-            # Python's own status for this would be 1, which a gate would read as a finding.
-            traceback.print_exc()
-            return UNTRUSTED
-        problem = (Misuse if isinstance(error, BrokenPreload) else Untrusted)(one_line(str(error)))
+        problem = explained(error)
     problem.show()
     return problem.exit_code
 
@@ -246,8 +284,4 @@ def main() -> None:
     # CI servers cancel a job with SIGTERM, and a shell starts background jobs deaf to SIGINT.
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, signal.default_int_handler)
-    with tempfile.TemporaryDirectory() as scratch:
-        # Hypothesis would otherwise leave a cache in the user's working folder.
-        os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", scratch)
-        status = _run()
-    sys.exit(status)
+    sys.exit(_run())

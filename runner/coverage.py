@@ -7,7 +7,7 @@ import msgspec
 
 from ..adapters.devices import split_device
 from ..properties.known import release
-from ..reports.record import Report, Result, TargetRecord
+from ..reports.record import HUNT, Report, Result, TargetRecord
 from .baseline import Baseline, Coverage, covered_name, only_unsupported
 from .baseline_text import BaselineText
 
@@ -20,7 +20,8 @@ def record_coverage(text: BaselineText, before: Baseline, reports: Sequence[Repo
     results: dict[tuple[str, TargetRecord], list[Result]] = defaultdict(list)
     for report in reports:
         for result in report.results:
-            if result.property in _PROPERTIES:
+            # What a hunt reaches depends on the clock.
+            if result.property in _PROPERTIES and report.profile != HUNT:
                 results[report.profile, result.target].append(result)
     changed = 0
     for (profile, target), its_results in results.items():

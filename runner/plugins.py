@@ -45,6 +45,11 @@ def load_plugin(name: str, folder: Path) -> None:
         raise ValueError(f"in the plug-in {name}{_place(error, home)}") from None
 
 
+def loaded_plugins() -> list[tuple[str, Path]]:
+    """Arguments for `load_plugin`, in another process."""
+    return list(_loaded)
+
+
 def blame_plugin(error: BaseException) -> Misuse | None:
     """An error inside a user's op or limit is a mistake of theirs, and not a fault of the run."""
     files = {file for file in _loaded.values() if file}

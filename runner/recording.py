@@ -1,15 +1,14 @@
 """Gathers finished units of work into the record of a run, and their files into its folder."""
 
-from collections import defaultdict
+from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 from ..properties.confirming import Defect
 from ..properties.registry import PROPERTIES
 from ..properties.search import Done
-from ..properties.sightings import Group
 from ..reports import findings
-from ..reports.record import Finding, Fixed, Report, TargetRecord, rank
+from ..reports.record import Finding, Fixed, Met, Report, TargetRecord, rank
 from . import output
 from .baseline import Baseline
 from .machine import describe_machine
@@ -33,22 +32,34 @@ def empty_report(settings: Settings, command: list[str]) -> Report:
     )
 
 
+def target_record(done: Done) -> TargetRecord:
+    target = done.unit.subject.target
+    return TargetRecord(target.framework, done.version, target.mode, target.device, target.name)
+
+
 class Recorder:
     def __init__(self, report: Report, baseline: Baseline, folder: Path) -> None:
         self._report, self._baseline, self._folder = report, baseline, folder
         # By key, target and whether they are new.
         self._filed: dict[object, tuple[Finding, Done, Defect]] = {}
-        self._groups: dict[object, list[Group]] = defaultdict(list)
+        self._met: list[Met] = []
 
     @property
     def filed(self) -> list[tuple[Finding, Done, Defect]]:
         return list(self._filed.values())
 
     def add(self, done: Done) -> None:
-        report, home, tally = self._report, done.unit.subject.target, done.tally
-        target = TargetRecord(home.framework, done.version, home.mode, home.device, home.name)
-        for group in done.groups:
-            self._groups[group.key, target, group.known is None].append(group)
+        report, target, tally = self._report, target_record(done), done.tally
+        self._met += [
+            Met(
+                key=group.key,
+                target=target,
+                status="known" if group.known else "new",
+                failing_traits=sorted(map(findings.traits_line, group.traits)),
+                depends_on_values=group.depends_on_values,
+            )
+            for group in done.groups
+        ]
         for defect in done.defects:
             self._file(done, target, defect)
         report.findings = [finding for finding, _, _ in self._filed.values()]
@@ -76,14 +87,26 @@ class Recorder:
             self._filed[place] = finding, done, defect
 
     def finish(self, targets: list[str]) -> None:
-        """Complete the findings, and sort all so that no order depends on timing."""
-        for place, (finding, _, _) in self._filed.items():
-            groups = self._groups[place]
-            lines = {findings.traits_line(words) for group in groups for words in group.traits}
-            finding.failing_traits = sorted(lines.union(finding.failing_traits))
-            finding.depends_on_values = any(group.depends_on_values for group in groups)
-        report = self._report
-        report.results.sort(key=lambda r: (targets.index(str(r.target)), r.op, r.api, r.property))
-        report.findings.sort(key=rank)
-        report.fixed.sort(key=lambda fixed: (fixed.key, str(fixed.target), fixed.witness))
-        report.lost.sort(key=lambda lost: (lost.op, lost.api, lost.property, str(lost.target)))
+        complete_findings(self._report.findings, self._met)
+        put_in_order(self._report, targets)
+        if shard := self._report.shard:
+            shard.met = sorted(self._met, key=str)
+            shard.found_by = dict(sorted((f.case, d.unit.prop.name) for f, d, _ in self.filed))
+
+
+def complete_findings(filed: Sequence[Finding], met: Sequence[Met]) -> None:
+    """Gives each finding the traits of all the failures of its key."""
+    by_place = {(finding.key, finding.target, finding.status): finding for finding in filed}
+    for failures in met:
+        if finding := by_place.get((failures.key, failures.target, failures.status)):
+            finding.failing_traits = sorted({*finding.failing_traits, *failures.failing_traits})
+            finding.depends_on_values |= failures.depends_on_values
+
+
+def put_in_order(report: Report, targets: list[str]) -> None:
+    """So that no order depends on timing."""
+    ranks = {target: position for position, target in enumerate(targets)}
+    report.results.sort(key=lambda r: (ranks.get(str(r.target), -1), r.op, r.api, r.property))
+    report.findings.sort(key=rank)
+    report.fixed.sort(key=lambda fixed: (fixed.key, str(fixed.target), fixed.witness))
+    report.lost.sort(key=lambda lost: (lost.op, lost.api, lost.property, str(lost.target)))

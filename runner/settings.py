@@ -13,6 +13,7 @@ from ..adapters.supervision import DEFAULT_TIMEOUT
 from ..adapters.targets import BACKENDS, parse_target, require_known
 from ..properties.registry import PROPERTIES
 from ..reference.catalogue import CATALOGUE
+from . import quantities
 from .errors import Misuse
 from .plugins import load_plugin
 from .profiles import PROFILES
@@ -35,11 +36,10 @@ class NamedTarget(msgspec.Struct, forbid_unknown_fields=True):
 
 
 _REPEATABLE = {"targets": "target", "ops": "op", "apis": "api", "properties": "property"}
+_IN_THE_FILE = {**_REPEATABLE, "named": "targets", "max_memory": "max-memory"}
 
 
-class Settings(
-    msgspec.Struct, forbid_unknown_fields=True, rename={**_REPEATABLE, "named": "targets"}
-):
+class Settings(msgspec.Struct, forbid_unknown_fields=True, rename=_IN_THE_FILE):
     """In the file, each has the name of its option."""
 
     targets: list[Text] = []
@@ -56,6 +56,10 @@ class Settings(
     preload: Text | None = None
     baseline: Text = "none"
     strict: bool = False
+    time: Text | None = None
+    max_memory: Text | None = None
+    shard: Text | None = None
+    scheduler: Text | None = None
     plugins: list[Text] = []
     named: dict[str, NamedTarget] = {}
 
@@ -66,6 +70,22 @@ class Settings(
     @property
     def preload_path(self) -> str | None:
         return self.preload and os.path.abspath(self.preload)
+
+    @property
+    def seconds(self) -> float | None:
+        return None if self.time is None else quantities.duration(self.time)
+
+    @property
+    def memory_cap(self) -> int | None:
+        return None if self.max_memory is None else quantities.size(self.max_memory)
+
+    def changed(self, **options: Any) -> "Settings":
+        settings = msgspec.structs.replace(self, **options)
+        try:
+            _require_names(settings)
+        except ValueError as error:
+            raise Misuse(str(error)) from None
+        return settings
 
     def spelled_out(self, target: str) -> str:
         """A target's text, with a name from the configuration replaced by what it stands for."""
@@ -90,13 +110,15 @@ def load_settings(start: Path | None = None, **given: Any) -> Settings:
     if declarations.KERNELS:
         module = declarations.KERNELS[0].module
         raise Misuse(f"{module} has a @kernel, so name it under `plugins` in [tool.opconform]")
-    chosen = {name: value for name, value in given.items() if value not in (None, ())}
-    settings = msgspec.structs.replace(stored, **chosen)
-    try:
-        _require_names(settings)
-    except ValueError as error:
-        raise Misuse(str(error)) from None
-    return settings
+    return stored.changed(**chosen_options(given))
+
+
+def chosen_options(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value not in (None, ())}
+
+
+def option_name(field: str) -> str:
+    return _IN_THE_FILE.get(field, field)
 
 
 def _read(path: Path) -> Settings:
@@ -165,6 +187,13 @@ def _anchor(settings: Settings, folder: Path, has_out: bool) -> None:
 
 def _require_names(settings: Settings) -> None:
     require_known(settings.profile, PROFILES, "profile")
+    for text, read in (
+        (settings.time, quantities.duration),
+        (settings.max_memory, quantities.size),
+        (settings.shard, quantities.shard),
+    ):
+        if text is not None:
+            read(text)
     for name, named in settings.named.items():
         if name in BACKENDS or not re.fullmatch(r"[\w.-]+", name):
             raise ValueError(

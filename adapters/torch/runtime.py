@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import cache
 from types import ModuleType
 from typing import Any
 
@@ -22,7 +23,7 @@ def tensor(raw: Raw, device: str) -> Any:
     # A clone, so that the storage is PyTorch's own and can be resized like any other.
     x = torch.from_numpy(raw.data).clone(memory_format=torch.contiguous_format)
     x = x.view(torch.bfloat16) if raw.dtype == "bfloat16" else x
-    return x.to(device.replace("gpu", "cuda"))
+    return x if device == "cpu" else x.to(device.replace("gpu", "cuda"))
 
 
 def type_name(tensor: Any) -> str:
@@ -36,15 +37,19 @@ def wait(results: Any, device: str) -> None:
 
 def raw(tensor: Any) -> Raw:
     # A derivative that is known to be zero may have no storage, which a clone gives it.
-    x = tensor.detach().cpu().resolve_conj().resolve_neg().clone()
-    dtype = str(x.dtype).removeprefix("torch.")
-    return Raw(dtype, (x.view(torch.int16) if dtype == "bfloat16" else x).numpy())
+    x, dtype = tensor.clone(), type_name(tensor)
+    return Raw(dtype, (x.view(torch.int16) if dtype == "bfloat16" else x).numpy(force=True))
 
 
 def device_of(tensor: Any) -> str | None:
     if not isinstance(tensor, torch.Tensor) or tensor.layout != torch.strided:
         return None
-    return device_name(tensor.device.type.replace("cuda", "gpu"), tensor.device.index or 0)
+    return _name(tensor.device)
+
+
+@cache
+def _name(device: Any) -> str:
+    return device_name(device.type.replace("cuda", "gpu"), device.index or 0)
 
 
 def _traced() -> list[Any]:

@@ -1,5 +1,7 @@
 """One diagonal between any two axes, as in NumPy: an offset past the edge gives an empty one."""
 
+from collections.abc import Callable, Mapping, Sequence
+
 import numpy as np
 
 from ..attributes import Integer
@@ -69,6 +71,13 @@ def _embed_sample(draw: Draw, dtype: str) -> Call:
     return call(dtype, (*batch, length), offset=offset, axis1=axis1, axis2=axis2)
 
 
+def _on_stacks(
+    function: Callable[..., Array], stacks: Sequence[Array], attrs: Mapping[str, int]
+) -> Array:
+    axes = {name: attrs[name] + (attrs[name] >= 0) for name in ("axis1", "axis2")}
+    return function(*stacks, offset=attrs["offset"], **axes)
+
+
 _TWO_AXES = (AXIS_IN_RANGE, AXES_DISTINCT)
 
 
@@ -77,6 +86,7 @@ _TWO_AXES = (AXIS_IN_RANGE, AXES_DISTINCT)
     constraints=(IS_MATRIX, *_TWO_AXES),
     sample=_diagonal_sample,
     kind=Moves(),
+    on_stacks=_on_stacks,
 )
 def diagonal(x: Array, *, offset: Integer = 0, axis1: Integer = -2, axis2: Integer = -1) -> Array:
     """One diagonal between two axes, as the result's last axis.
@@ -89,7 +99,13 @@ def diagonal(x: Array, *, offset: Integer = 0, axis1: Integer = -2, axis2: Integ
     return x[..., rows, cols]
 
 
-@op(shape=_trace_shape, constraints=(IS_MATRIX, *_TWO_AXES), sample=_diagonal_sample, kind=Sums())
+@op(
+    shape=_trace_shape,
+    constraints=(IS_MATRIX, *_TWO_AXES),
+    sample=_diagonal_sample,
+    kind=Sums(),
+    on_stacks=_on_stacks,
+)
 def trace(x: Array, *, offset: Integer = 0, axis1: Integer = -2, axis2: Integer = -1) -> Array:
     """The sum of one diagonal, in the input's type: [..., M, N] -> [...].
 
@@ -99,7 +115,13 @@ def trace(x: Array, *, offset: Integer = 0, axis1: Integer = -2, axis2: Integer 
     return np.asarray(diagonal(x, offset=offset, axis1=axis1, axis2=axis2).sum(-1))
 
 
-@op(shape=_embed_shape, constraints=(HAS_DIAGONAL, *_TWO_AXES), sample=_embed_sample, kind=Moves())
+@op(
+    shape=_embed_shape,
+    constraints=(HAS_DIAGONAL, *_TWO_AXES),
+    sample=_embed_sample,
+    kind=Moves(),
+    on_stacks=_on_stacks,
+)
 def diag_embed(x: Array, *, offset: Integer = 0, axis1: Integer = -2, axis2: Integer = -1) -> Array:
     """Square matrices between two new axes, zero but for x's last axis on one diagonal.
 

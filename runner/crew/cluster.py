@@ -1,0 +1,146 @@
+"""Stations on a Dask cluster: one for each thread of each of its workers.
+
+A task passes a job to a station that lives on between tasks, so a framework is imported only once.
+"""
+
+import contextlib
+import logging
+import os
+import threading
+import time
+import uuid
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import distributed
+
+from ..errors import Misuse, Untrusted
+from ..plugins import loaded_plugins
+from .station import Limits, Station
+
+CONNECT_SECONDS = 5
+# How long a cluster may be without any worker.
+VACANT_SECONDS = 30
+# A run that is killed outright cannot dismiss its stations.
+_IDLE_SECONDS = 600
+
+
+class _Run(NamedTuple):
+    name: str
+    opconform: str
+    limits: Limits
+    plugins: list[tuple[str, Path]]
+    cwd: str
+
+
+# In a Dask worker: by run and number, each station and the timer that will dismiss it.
+_stations: dict[tuple[str, int], tuple[Station, threading.Timer | None]] = {}
+
+
+def _perform(run: _Run, number: int, parcel: bytes) -> bytes:
+    if (own := version("opconform")) != run.opconform:
+        raise Untrusted(f"a Dask worker has opconform {own}, and this is {run.opconform}")
+    place = run.name, number
+    station, timer = _stations.get(place) or (
+        Station.spawned(run.limits, run.plugins, run.cwd),
+        None,
+    )
+    if timer is not None:
+        timer.cancel()
+    _stations[place] = station, None
+    reply = station.perform(parcel)
+    timer = threading.Timer(_IDLE_SECONDS, _dismiss, place)
+    timer.daemon = True
+    _stations[place] = station, timer
+    timer.start()
+    return reply
+
+
+def _dismiss(name: str, number: int | None = None) -> None:
+    for place in [p for p in list(_stations) if p[0] == name and number in (None, p[1])]:
+        station, timer = _stations.pop(place)
+        if timer is not None:
+            timer.cancel()
+        station.stop()
+
+
+class _Cluster:
+    def __init__(self, address: str, limits: Limits) -> None:
+        # Its warnings of lost connections would bury the one line that says what happened.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        self.address, self.is_closed = address, False
+        self.run = _Run(
+            uuid.uuid4().hex, version("opconform"), limits, loaded_plugins(), os.getcwd()
+        )
+        try:
+            self.client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (ValueError, TypeError) as error:
+            raise Misuse(f"--scheduler {address} is not a Dask address: {error}") from None
+        except Exception as error:
+            raise Untrusted(f"cannot reach the Dask scheduler at {address}: {error}") from None
+
+    def threads(self) -> dict[str, int]:
+        """Of each worker. Waits a while if there is none."""
+        deadline = time.monotonic() + VACANT_SECONDS
+        while not self.is_closed and time.monotonic() < deadline:
+            if found := self.client.nthreads(callback_timeout=CONNECT_SECONDS):
+                return dict(found)
+            time.sleep(0.2)
+        raise Untrusted(f"the Dask scheduler at {self.address} has no worker")
+
+    def close(self) -> None:
+        if not self.is_closed:
+            self.is_closed = True
+            # What a lost cluster keeps is dismissed by its timer.
+            with contextlib.suppress(Exception):
+                self.client.run(_dismiss, self.run.name, callback_timeout=CONNECT_SECONDS)
+            with contextlib.suppress(Exception):
+                self.client.close(CONNECT_SECONDS)
+
+
+class RemoteStation:
+    def __init__(self, cluster: _Cluster, worker: str, number: int) -> None:
+        self._cluster, self._worker, self._number = cluster, worker, number
+
+    def perform(self, parcel: bytes) -> bytes:
+        cluster = self._cluster
+        try:
+            # If the worker dies, Dask runs the task again on another.
+            future = cluster.client.submit(
+                _perform,
+                cluster.run,
+                self._number,
+                parcel,
+                pure=False,
+                workers=[self._worker],
+                allow_other_workers=True,
+            )
+            while True:
+                with contextlib.suppress(TimeoutError):
+                    return bytes(future.result(timeout=2))
+                self._stay_or_move()
+        except Untrusted:
+            raise
+        except Exception as error:
+            problem = f"{type(error).__name__}: {error}"
+            raise Untrusted(f"the Dask cluster at {cluster.address} failed: {problem}") from None
+
+    def _stay_or_move(self) -> None:
+        workers = list(self._cluster.threads())
+        if self._worker not in workers:
+            # The newest may have come to replace it.
+            self._worker = workers[-1]
+
+    def stop(self) -> None:
+        self._cluster.close()
+
+
+def remote_stations(address: str, limits: Limits) -> list[RemoteStation]:
+    cluster = _Cluster(address, limits)
+    try:
+        workers = [worker for worker, count in cluster.threads().items() for _ in range(count)]
+    except BaseException:
+        cluster.close()
+        raise
+    return [RemoteStation(cluster, worker, number) for number, worker in enumerate(workers)]

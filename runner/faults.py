@@ -1,0 +1,21 @@
+"""Turns an exception into a message and an exit status."""
+
+import traceback
+
+import click
+
+from ..adapters.supervision import BrokenPreload, WorkerError
+from ..properties.verdicts import one_line
+from .errors import Misuse, Untrusted
+from .plugins import blame_plugin
+
+
+def explained(error: Exception) -> click.ClickException:
+    if isinstance(error, click.ClickException):
+        return error
+    if blamed := blame_plugin(error):
+        return blamed
+    if isinstance(error, WorkerError | OSError):
+        return (Misuse if isinstance(error, BrokenPreload) else Untrusted)(one_line(str(error)))
+    # Python's own status for this would be 1, which a gate would read as a finding.
+    return Untrusted(f"a fault in opconform itself:\n{''.join(traceback.format_exception(error))}")

@@ -1,0 +1,51 @@
+"""Takes up the findings that a stopped hunt had not yet shrunk, confirmed or triaged."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ...adapters.supervision import Supervisor
+from ...properties import case_files
+from ...properties.bench import Bench, Subject
+from ...properties.candidates import Origin
+from ...properties.case_files import StoredCase
+from ...properties.search import Unit
+from ...properties.shrinking import Witness
+from ...properties.sightings import Group, key
+from ..crew.station import Job
+from ..errors import Misuse
+from .state import Entry
+
+
+def unfinished(
+    entries: Sequence[Entry], units: Sequence[Unit], out: Path
+) -> Iterator[tuple[Entry, Job, Unit]]:
+    by_place = {(u.subject.op.name, u.subject.binding.api, str(u.subject.target)): u for u in units}
+    for entry in entries:
+        finding = entry.finding
+        unit = by_place.get((finding.op, finding.api, str(finding.target)))
+        if unit is None or finding.status == "known" or entry.is_triaged:
+            continue
+        try:
+            stored = case_files.load(out / finding.case)
+        except case_files.BadCaseFile as error:
+            raise Misuse(str(error)) from None
+        yield entry, Job(unit.subject.target, _judge_again, (unit.subject, stored, entry)), unit
+
+
+def _judge_again(
+    supervisor: Supervisor, subject: Subject, stored: StoredCase, entry: Entry
+) -> Witness | None:
+    """None if the case no longer fails so. Its finding then stays as it is."""
+    case, trail = stored.case, entry.trail
+    failure = stored.prop.judge(Bench(subject.binding, subject.target, supervisor), case).failure
+    if failure is None or key(subject, stored.prop, failure) != entry.finding.key:
+        return None
+    origin = trail and Origin(
+        trail.picks, trail.dtype, case.structure.form, trail.variant, trail.edit, trail.recipe
+    )
+    return Witness(stored.prop, origin, case, failure)
+
+
+def as_group(entry: Entry, witness: Witness) -> Group:
+    seen = [(witness.case.structure, witness.failure.message)]
+    return Group(entry.finding.key, witness, None, seen)

@@ -1,0 +1,160 @@
+"""The folder hunt-state, from which a hunt resumes. docs/formats.md describes it.
+
+Each finding has a file of its own, which is written at once. state.json may be a few seconds old.
+"""
+
+import contextlib
+import fcntl
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from ...reference.sampling import Picks
+from ...reports.record import Finding, Fixed, Result
+from .. import output
+from ..errors import Misuse
+from ..settings import Settings
+from ..text_files import read_text
+from .laps import Standing
+
+FORMAT = 1
+MOST_BYTES = 2**30
+# Given up when the disk fills, to make room for the finding in hand.
+_RESERVE_BYTES = 4 * 2**20
+
+T = TypeVar("T")
+
+
+class Quarry(Struct):
+    """The options that decide what a hunt tries and what it counts as new."""
+
+    targets: list[str]
+    ops: list[str]
+    apis: list[str]
+    properties: list[str]
+    seed: int
+    baseline: str
+    python: str | None
+    preload: str | None
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Quarry":
+        options = {name: getattr(settings, name) for name in cls.__struct_fields__}
+        return msgspec.convert(options, cls)
+
+
+class State(Struct, kw_only=True):
+    format: int = FORMAT
+    quarry: Quarry
+    seconds: float = 0
+    laps: dict[str, int] = {}
+    standings: dict[str, Standing] = {}
+    results: list[Result] = []
+    fixed: list[Fixed] = []
+    # The Bloom filter of the structures that were compared, compressed.
+    tried: bytes = b""
+
+
+class Trail(Struct):
+    """How a finding's structure was drawn, which the shrinker starts from."""
+
+    picks: Picks
+    dtype: str
+    variant: int
+    edit: tuple[str, str, str] | None
+    recipe: str | None
+
+
+class Entry(Struct, kw_only=True):
+    format: int = FORMAT
+    finding: Finding
+    trail: Trail | None = None
+    # Whether every other framework and mode has been asked.
+    is_triaged: bool = False
+
+
+class _Versioned(Struct):
+    format: int
+
+
+class StateFolder:
+    def __init__(self, out: Path) -> None:
+        self.out, self._folder = out, out / "hunt-state"
+        self._file, self._reserve = self._folder / "state.json", self._folder / "reserve"
+
+    @contextlib.contextmanager
+    def held(self) -> Iterator[None]:
+        """A record lock, since a forked station would inherit any other kind."""
+        with (self.out / ".hunt-lock").open("w") as lock:
+            try:
+                fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError):
+                raise Misuse(f"another hunt is running in {self.out}") from None
+            try:
+                yield
+            finally:
+                self.give_up_reserve()
+
+    def load(self) -> State:
+        if not self._file.exists():
+            raise Misuse(f"there is no hunt to resume in {self.out}")
+        return _decode(self._file, State)
+
+    def entries(self) -> list[Entry]:
+        entries = [_decode(path, Entry) for path in sorted(self._folder.glob("findings/*.json"))]
+        for name in (name for e in entries for name in (e.finding.case, e.finding.repro)):
+            if not output.is_file_name(name):
+                raise Misuse(f"{self._folder} names {name!r}, which is no case or repro script")
+        return entries
+
+    def set_aside(self) -> Path | None:
+        """Makes room for a new hunt. Gives where the last one's state went, if there was one."""
+        if not self._folder.exists():
+            return None
+        kept = self._folder.with_suffix(".previous")
+        if kept.exists():
+            shutil.rmtree(kept)
+        return self._folder.rename(kept)
+
+    def open(self) -> None:
+        (self._folder / "findings").mkdir(parents=True, exist_ok=True)
+        # A disk that is already too full for the reserve may still have room for a hunt.
+        try:
+            self._reserve.write_bytes(bytes(_RESERVE_BYTES))
+        except OSError:
+            self.give_up_reserve()
+
+    def give_up_reserve(self) -> None:
+        self._reserve.unlink(missing_ok=True)
+
+    def save(self, state: State) -> None:
+        output.write(self._file, output.as_json(state))
+
+    def save_entry(self, entry: Entry) -> None:
+        output.write(self._path(entry), output.as_json(entry))
+
+    def remove_entry(self, entry: Entry) -> None:
+        for path in self._path(entry), *(self.out / n for n in _files(entry)):
+            path.unlink(missing_ok=True)
+
+    def _path(self, entry: Entry) -> Path:
+        return self._folder / "findings" / Path(entry.finding.case).name
+
+
+def _files(entry: Entry) -> tuple[str, str]:
+    return entry.finding.case, entry.finding.repro
+
+
+def _decode(path: Path, kind: type[T]) -> T:
+    text = read_text(path, "state of a hunt", MOST_BYTES)
+    try:
+        version = msgspec.json.decode(text, type=_Versioned).format
+        if version != FORMAT:
+            raise ValueError(f"it has format {version}, and this opconform reads format {FORMAT}")
+        return msgspec.json.decode(text, type=kind)
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+        raise Misuse(f"{path} is not the usable state of a hunt: {error}") from None

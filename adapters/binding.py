@@ -40,6 +40,7 @@ class Site:
     staging: Staging = field(default_factory=Staging)
     # For an oracle of layouts: each input's axes from major to minor, or its room for entries.
     layouts: tuple[Any, ...] = ()
+    tf32: bool = False
 
     def __getattr__(self, name: str) -> Any:
         try:
@@ -80,6 +81,15 @@ class Limit:
     types: tuple[str, ...] | None = None
     # Where the api must refuse what the op allows, the name of that further constraint.
     constraint: str | None = None
+
+
+@dataclass(frozen=True)
+class Since:
+    """Valid calls that an api takes only from some release on. Before, they are unsupported."""
+
+    release: str
+    reason: str
+    is_needed: Callable[[Site], object]
 
 
 def refuses(limit: Limit, constraint: str) -> Limit:
@@ -147,6 +157,7 @@ class Form:
     # An oracle computes no values. Its code gives what the framework says of the result's "dtype"
     # and "shape", or, for inputs with that kind of layout, of its "layout" or of "bitcast".
     oracle: Literal["shape", "dense", "sparse"] | None = None
+    since: Since | None = None
 
 
 def form(name: str, code: Code, *limits: Limit, **options: Any) -> Form:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import shutil
+import subprocess
 from collections.abc import Sequence
 
 
@@ -18,3 +20,9 @@ def require_device(device: str, present: Sequence[str], for_gpu: str) -> None:
     if device not in present:
         advice = f"; a GPU needs its driver and {for_gpu}" if device.startswith("gpu") else ""
         raise LookupError(f"there is no device {device}, only {', '.join(present)}{advice}")
+
+
+def driver_version() -> str:
+    query = ["nvidia-smi", "--query-gpu=driver_version", "--format=csv,noheader"]
+    answer = shutil.which(query[0]) and subprocess.run(query, capture_output=True, text=True)
+    return answer.stdout.partition("\n")[0] if answer and not answer.returncode else "unknown"

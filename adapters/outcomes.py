@@ -16,6 +16,12 @@ Array = npt.NDArray[Any]
 _OTHER_RELEASE = re.compile(
     r"^AttributeError: module '[\w.]+' has no attribute|^TypeError: .*unexpected keyword argument"
 )
+# What would kill a process on the CPU is only an exception on a GPU, and is no refusal.
+_MEMORY_FAULT = re.compile(
+    "illegal memory access|illegal instruction|misaligned address|unspecified launch failure"
+    "|CUDA_ERROR_(ILLEGAL_|MISALIGNED|LAUNCH_FAILED)"
+)
+_DEVICE_ERROR = re.compile("(?i)cuda(_| )error|cublas|cusolver|cusparse|magma|device-side assert")
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,11 @@ class Outcome:
     devices: tuple[str, ...] = ()
     # What the framework inferred, when the program asked for that.
     claim: dict[str, Any] | None = None
+
+    @property
+    def spoils_device(self) -> bool:
+        """Whether every later kernel in the process may fail."""
+        return self.kind == "crashed" or bool(_DEVICE_ERROR.search(self.message))
 
 
 def read_outcomes(
@@ -54,6 +65,8 @@ def _without_arrays(target: Target, program: Program, header: dict[str, Any]) ->
     if "claim" in header:
         return Outcome("returned", claim=header["claim"])
     message = header["raised"]
+    if _MEMORY_FAULT.search(message):
+        return Outcome("crashed", message)
     if _OTHER_RELEASE.search(message) and not program.own_code:
         return Outcome("missing", message)
     return Outcome("no-kernel" if target.backend.no_kernel.search(message) else "raised", message)

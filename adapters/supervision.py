@@ -70,7 +70,7 @@ class Supervisor:
         """Without a cap in bytes, a worker may grow by RUNAWAY_GROWTH."""
         self.timeout, self._memory_cap = timeout, memory_cap
         self.facts: dict[str, Any] = {}
-        self._stopped = False
+        self._stopped = self._is_used = self._was_too_large = False
         self._parent: subprocess.Popen[bytes] | None = None
         self._home: Target | None = None
         self._channel: socket.socket | None = None
@@ -93,9 +93,6 @@ class Supervisor:
         self._is_used = self._channel is not None
         if _DISK_IS_FULL in outcomes[-1].message:
             raise WorkerError(f"{target} cannot write its temporary files: {_DISK_IS_FULL}")
-        # After an error on a GPU, every later kernel in the process may fail.
-        if "CUDA" in outcomes[-1].message:
-            self.refresh()
         return outcomes
 
     def prepare(self, target: Target) -> None:
@@ -257,6 +254,8 @@ class Supervisor:
         except _Overdue as overdue:
             self.refresh()
             outcomes.append(overdue.outcome)
+        if outcomes[-1].spoils_device:
+            self.refresh()
         return outcomes
 
     def _receive(self, target: Target, seconds: float) -> tuple[dict[str, Any], list[wire.Raw]]:

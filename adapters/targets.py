@@ -27,6 +27,8 @@ class Target:
     # For a target that the configuration names, with its own environment variables.
     name: str | None = None
     variables: tuple[tuple[str, str], ...] = ()
+    # Whether a GPU may multiply float32 as TF32.
+    tf32: bool = False
 
     @property
     def backend(self) -> Backend:
@@ -47,6 +49,13 @@ class Target:
 
 def target_text(name: str, mode: str, device: str) -> str:
     return f"{name}:{mode}" + ("" if device == "cpu" else f"@{device}")
+
+
+def release(version: str) -> str:
+    """Without the build or nightly suffix, so that "2.14.0.dev1+cpu" counts as 2.14.0."""
+    found = re.match(r"\d+(\.\d+)*", version)
+    # A user's backend may call its version anything.
+    return found[0] if found else "0"
 
 
 def require_known(name: str, known: Collection[str], what: str) -> None:

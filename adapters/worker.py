@@ -21,6 +21,7 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, Protocol
 
+from .devices import driver_version
 from .wire import Raw, Replies, decode, encode
 
 FORK, REAP = b"f", b"r"
@@ -30,7 +31,13 @@ class Runtime(Protocol):
     """What each framework's runtime.py defines."""
 
     def start(self, device: str) -> dict[str, Any]:
-        """Check that `device` is there, and give the "version" and all "devices"."""
+        """Check that `device` is there, and give the "version" and all "devices".
+
+        It may also give the element types that the release "lacks".
+        """
+
+    def describe(self, device: str) -> tuple[str, str]:
+        """A GPU's name, and the release of CUDA that the framework was built for."""
 
     def tensor(self, raw: Raw, device: str) -> Any: ...
 
@@ -112,10 +119,13 @@ def _serve(channel: socket.socket, settings: dict[str, Any]) -> None:
     try:
         runtime: Any = importlib.import_module(settings["runtime"])
         facts = runtime.start(settings["device"], **settings["options"])
+        if settings["device"].startswith("gpu"):
+            card, cuda = runtime.describe(settings["device"])
+            facts["gpu"] = {"card": card, "driver": driver_version(), "cuda": cuda}
     except Exception as error:
         raise Untrustworthy(_describe(error)) from None
     channel.sendall(encode(facts))
-    session = _Session(runtime, settings["device"], channel.sendall)
+    session = _Session(runtime, settings["device"], facts.get("lacks", []), channel.sendall)
     read = channel.makefile("rb").read
     while True:
         session.answer(*decode(read))
@@ -135,13 +145,19 @@ def _describe(error: BaseException) -> str:
 
 
 class _Session:
-    def __init__(self, runtime: Runtime, device: str, send: Callable[[bytes], None]) -> None:
+    def __init__(
+        self, runtime: Runtime, device: str, lacks: list[str], send: Callable[[bytes], None]
+    ) -> None:
+        self._lacks = lacks
         self._runtime, self._device, self._replies = runtime, device, Replies(send)
         self._loaded: object = None
         self._program = ModuleType("program")
 
     def answer(self, request: dict[str, Any], stacks: list[Raw]) -> None:
         """Reply for each value set, and stop at the first that raises."""
+        if self._lacks and any(raw.dtype in self._lacks for raw in stacks):
+            self._replies.tell({"missing": "this release lacks the element type"})
+            return
         program = self._load(request, [(raw.dtype, raw.data.shape[1:]) for raw in stacks])
         if program is None or not _exists(program, request["api"]):
             message = f"this release lacks {request['api']}, or a module that it needs"

@@ -8,9 +8,10 @@ between. Unless it is empty, only their units are run, with the budgets of the w
 
 import json
 import sys
+import tempfile
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from unittest.mock import patch
 
 import numpy as np
@@ -47,22 +48,23 @@ def rejected(observed: Array, expectation: Expectation, tolerances: Tolerances) 
 class Scorer:
     """Counts the value sets, and the right and the wrong ones that each tolerance rejects."""
 
-    def __init__(self, tolerances: dict[str, Tolerances]) -> None:
-        self._tolerances = tolerances
-        self.counts: Counter[str] = Counter()
+    def __init__(self, tolerances: dict[str, Tolerances], log: BinaryIO) -> None:
+        """It is called in forked processes, so the counts go to a file, in lines of JSON."""
+        self._tolerances, self._log = tolerances, log
 
     def __call__(self, observed: Array, expectation: Expectation) -> Failure | None:
         failure = compare_values(observed, expectation)
-        self.counts["sets"] += len(observed)
+        counts = Counter(sets=len(observed))
         for framework, tolerances in self._tolerances.items():
             for i in np.flatnonzero(rejected(observed, expectation, tolerances)):
                 wrong = failure and compare_values(observed[i : i + 1], expectation[i : i + 1])
-                self.counts[f"{framework} {'wrong' if wrong else 'right'}"] += 1
+                counts[f"{framework} {'wrong' if wrong else 'right'}"] += 1
+        self._log.write(f"{json.dumps(counts)}\n".encode())
         return failure
 
 
 def main(scores: str, tolerances: str, keys: str, *arguments: str) -> None:
-    scorer, plan = Scorer(json.loads(tolerances)), Profile.plan
+    plan = Profile.plan
 
     def planted_units(*arguments: Any, **options: Any) -> list[Unit]:
         wanted = [key.split("/")[:3] for key in keys.split()]
@@ -75,13 +77,16 @@ def main(scores: str, tolerances: str, keys: str, *arguments: str) -> None:
 
     sys.argv[1:] = arguments
     with (
-        patch.object(comparison, "compare_values", scorer),
+        tempfile.TemporaryFile("a+b", buffering=0) as log,
+        patch.object(comparison, "compare_values", Scorer(json.loads(tolerances), log)),
         patch.object(Profile, "plan", planted_units),
     ):
         try:
             cli.main()
         finally:
-            Path(scores).write_text(json.dumps(scorer.counts))
+            log.seek(0)
+            counts = (Counter(json.loads(line)) for line in log.read().splitlines())
+            Path(scores).write_text(json.dumps(sum(counts, Counter())))
 
 
 if __name__ == "__main__":

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from packaging.version import Version
 
 from ..adapters.backend import Mode, Program
-from ..adapters.binding import Binding, Form, Site
+from ..adapters.binding import Binding, Form, Since, Site
 from ..adapters.differentiation import directions
 from ..adapters.outcomes import Outcome
 from ..adapters.staging import Staging
 from ..adapters.supervision import Supervisor
-from ..adapters.targets import Target
+from ..adapters.targets import Target, release
 from ..reference.calls import Call
 from ..reference.catalogue import CATALOGUE
 from ..reference.constraints import InvalidCall
@@ -47,6 +48,10 @@ class Subject:
         compiled = backend.modes[backend.quick_mode]
         return replace(own, cost=compiled.cost, gradient_cost=compiled.gradient_cost)
 
+    def bounded(self, call: Call) -> Call:
+        """The call as the error bounds must see it on this target."""
+        return replace(call, tf32=True) if self.target.tf32 else call
+
     def site(self, call: Call, staging: Staging = _PLAIN) -> Site:
         try:
             results = self.op.results(call)
@@ -74,6 +79,7 @@ class Subject:
             element_type=element_type(call),
             mode=self.target.mode,
             device=self.target.device,
+            tf32=self.target.tf32,
             attrs=call.attrs,
             result_shape=result.sizes if isinstance(result, Shape) else None,
             broken=result if isinstance(result, str) else None,
@@ -176,6 +182,8 @@ class Bench(Subject):
 
     def pack(self, cases: Sequence[Case]) -> bool:
         """Compiles plain calls with one result each as one program. Gives whether that ran."""
+        if any(self._too_new(case.structure) for case in cases):
+            return False
         members = [(self.program(c.structure), self.site(c.structure.call)) for c in cases]
         sets = max(case.sets for case in cases)
         stacks = [x[np.arange(sets) % case.sets] for case in cases for x in case.inputs]
@@ -194,12 +202,21 @@ class Bench(Subject):
         """The outcome of each value set, up to the first that does not return."""
         if self.ahead and (outcomes := self.ahead.pop(case.structure.identity, None)):
             return outcomes
+        if since := self._too_new(case.structure):
+            return [Outcome("missing", f"only from {since.release} on, it {since.reason}")]
         program = self.program(case.structure)
         if not case.structure.staging.mapped:
             return self.supervisor.run(self.target, program, arguments(case), case.sets)
         stacks = [x[np.newaxis] for x in lanes(case)]
         (outcome,) = self.supervisor.run(self.target, program, stacks, 1)
         return _by_lane(outcome, case.sets) if outcome.kind == "returned" else [outcome]
+
+    def _too_new(self, structure: Structure) -> Since | None:
+        if (since := structure.form.since) is None:
+            return None
+        self.supervisor.prepare(self.target)
+        is_older = Version(release(self.supervisor.facts["version"])) < Version(since.release)
+        return since if is_older and since.is_needed(self.site(structure.call)) else None
 
     def run_eagerly(self, case: Case) -> Outcome:
         first = replace(

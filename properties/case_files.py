@@ -67,6 +67,7 @@ class _Place(_Strict):
     framework: str
     mode: str
     device: str
+    tf32: bool = False
 
 
 class _File(_Strict):
@@ -139,7 +140,7 @@ def encode(
         subject.binding.api,
         structure.form.name,
         prop.name,
-        _Place(target.framework, target.mode, target.device),
+        _Place(target.framework, target.mode, target.device, target.tf32),
         _to_call(structure.call, case.inputs),
         symptom,
         flaky,
@@ -297,7 +298,9 @@ def _from_file(stored: _File) -> StoredCase:
     binding = _named({b.api: b for b in backend.bindings if b.op == op.name}, stored.api, "api")
     form = _named({form.name: form for form in binding.forms}, stored.form, "form")
     device = parse_target(f"{backend.name}@{stored.target.device}")[2]
-    subject = Subject(binding, Target(backend.name, stored.target.mode, device))
+    subject = Subject(
+        binding, Target(backend.name, stored.target.mode, device, tf32=stored.target.tf32)
+    )
 
     call = _from_call(op, stored.call)
     neighbour = None if stored.neighbour is None else _from_call(op, stored.neighbour)

@@ -164,7 +164,7 @@ def _expect(subject: Subject, case: Case) -> list[Expectation]:
     structure, staging = case.structure, case.structure.staging
     return expect_derivative(
         subject.op,
-        structure.call,
+        subject.bounded(structure.call),
         staging.derivative,
         staging.wrt,
         case.inputs,

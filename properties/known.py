@@ -1,10 +1,10 @@
 """Known failures, as a search needs them. Each failing case is matched before it is shrunk."""
 
-import re
 from dataclasses import dataclass
 
 from packaging.specifiers import SpecifierSet
 
+from ..adapters.targets import release
 from .case_files import StoredCase
 from .traits import Traits
 
@@ -14,13 +14,6 @@ Clause = tuple[frozenset[str], ...]
 
 def holds(clause: Clause, traits: Traits) -> bool:
     return all(not traits.isdisjoint(words) for words in clause)
-
-
-def release(version: str) -> str:
-    """Without the build or nightly suffix, so that "2.14.0.dev1+cpu" counts as 2.14.0."""
-    found = re.match(r"\d+(\.\d+)*", version)
-    # A user's backend may call its version anything.
-    return found[0] if found else "0"
 
 
 def is_among(version: str, versions: SpecifierSet) -> bool:

@@ -108,7 +108,16 @@ class _Tracker:
             passing,
             past.unsupported | trials.tally.unsupported_dtypes,
         )
-        done = Done(self._unit, trials.version, trials.tally, [], self._groups(), {*passing}, fixed)
+        done = Done(
+            self._unit,
+            trials.version,
+            trials.tally,
+            [],
+            self._groups(),
+            {*passing},
+            fixed,
+            trials.gpu,
+        )
         seconds = time.monotonic() - self._began
         return Haul(
             done, experience, trials.calls, seconds, self._turns, self._steering.has_climbed

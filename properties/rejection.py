@@ -98,7 +98,8 @@ def _judge_signal(bench: Bench, case: Case, flaw: Flaw) -> Verdict:
     singly = [case.keeping([index]) for index in range(case.sets)]
     owed = [flaw.certain and case.structure.form.signals] * case.sets
     if not owed[0] and bench.target.mode != "eager":
-        owed = [_signals(bench.run_eagerly(single)) for single in singly]
+        eager = map(bench.run_eagerly, singly)
+        owed = [x.kind not in ("no-kernel", "missing") and _signals(x) for x in eager]
     # A run stops at the first set that raises, so only lanes go together.
     runs = [case] if case.structure.staging.mapped else singly
     detail, compared = flaw.constraint.name, 0

@@ -58,6 +58,8 @@ class Done:
     passing: set[Traits]
     # The entries with a witness that passes, and that witness's name.
     fixed: list[tuple[Known, str]]
+    # On a GPU: its "card", "driver" and "cuda".
+    gpu: dict[str, str] | None
 
 
 class Search:
@@ -95,7 +97,7 @@ class Search:
         defects = [defect for defect in defects if not defect.is_stall]
         own = any(group.witness.prop is unit.prop for group in groups)
         passing = {traits(self._bench, s) for s in trials.sightings.passed} if own else set()
-        return Done(unit, trials.version, trials.tally, defects, groups, passing, fixed)
+        return Done(unit, trials.version, trials.tally, defects, groups, passing, fixed, trials.gpu)
 
     def _explore(self) -> None:
         bench, prop, budget = self._bench, self._unit.prop, self._unit.budget

@@ -62,4 +62,4 @@ class Steering:
         form = next((form for form in forms if form.name == lead.form), forms[0])
         origin = Origin(draw.picks, dtype, form, lead.variant)
         structure = build(self._subject, self._prop, origin)
-        return structure and Candidate(origin, structure, frozenset())
+        return None if structure is None else Candidate(origin, structure, frozenset())

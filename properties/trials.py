@@ -42,6 +42,7 @@ class Trials:
         bench.supervisor.prepare(bench.target)
         self.bench, self.prop, self._settled = bench, prop, settled
         self.version = str(bench.supervisor.facts["version"])
+        self.gpu: dict[str, str] | None = bench.supervisor.facts.get("gpu")
         self._known = [entry for entry in known if entry.applies_to(self.version)]
         self.sightings = Sightings(bench, self._known)
         self.tally = Tally()

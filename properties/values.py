@@ -50,7 +50,9 @@ class Values(Property):
         affordable = self.least_cost(subject) / 2 / subject.target.backend.set_cost
         fitting = _MOST_ELEMENTS_IN_FURTHER_SETS / max(structure.elements, 1)
         further = 0 if structure.staging.mapped else min(affordable, fitting, _MOST_FURTHER_SETS)
-        return make_case(structure, value_sets(rng, op, call, int(further < 5), finite, int(further)))
+        return make_case(
+            structure, value_sets(rng, op, call, int(further < 5), finite, int(further))
+        )
 
     def judge(self, bench: Bench, case: Case) -> Verdict:
         verdict = judge_valid_call(
@@ -93,7 +95,8 @@ def explains(trouble: Verdict | None, failure: Failure) -> TypeGuard[Verdict]:
 
 def expected_values(subject: Subject, case: Case) -> list[Expectation]:
     op, types = subject.op, subject.result_dtypes(case.structure)
+    call = subject.bounded(case.structure.call)
     if isinstance(op.kind, Conditioned):
-        return expect_conditioned(op, op.kind, case.structure.call, case.inputs, types)
+        return expect_conditioned(op, op.kind, call, case.inputs, types)
     staged = not subject.binding.native or case.structure.form.sets_accumulator
-    return [expect(op, case.structure.call, case.inputs, case.sets, types[0], staged)]
+    return [expect(op, call, case.inputs, case.sets, types[0], staged)]

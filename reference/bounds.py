@@ -17,6 +17,9 @@ SOLVER_RESIDUAL = 30
 # An error under this share of a result's magnitude is one of precision, not of logic.
 NEAR = 2.0**-6
 DOUBLE_ROUNDOFF = 2.0**-53
+TF32_DIGITS = 11
+# Tensor cores may truncate, which errs twice as much as rounding.
+TF32_ERROR = 2.0 ** (1 - TF32_DIGITS)
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def expect(
             staged = staged or op.kind.staged(call)
             return _expect_sum(op, call, stacks, exact, dtype, staged)
         if isinstance(op.kind, Solves):
-            return _expect_solution(op.kind, stacks, values, dtype)
+            return _expect_solution(op.kind, call, stacks, values, dtype)
     return Expectation(dtype, values, np.full(values.shape, 2 * underflow(accumulator(dtype))))
 
 
@@ -87,10 +90,26 @@ def growth(roundings: float, dtype: str) -> float:
     return factor if factor < 0.5 else np.inf
 
 
-def never_rounds(magnitude: Array, dtype: str) -> Array:
+def is_cut(call: Call, dtype: str) -> bool:
+    return call.tf32 and dtype in ("float32", "complex64")
+
+
+def roundoff(call: Call, dtype: str) -> float:
+    """For a solve or a factorization, in which any step may be a matrix product."""
+    return TF32_ERROR if is_cut(call, dtype) else float_format(dtype).roundoff
+
+
+def cutting(call: Call, dtype: str, products: int) -> float:
+    """The relative error from cutting both factors of that many products in a row to TF32."""
+    cuts = 2 * max(products, 1) * (4 if dtype in dtypes.COMPLEX else 1)
+    return float(np.expm1(cuts * np.log1p(TF32_ERROR))) if is_cut(call, dtype) else 0
+
+
+def never_rounds(magnitude: Array, call: Call, dtype: str) -> Array:
     """Where every partial sum of products of integers is an integer that the type holds."""
+    digits = TF32_DIGITS if is_cut(call, dtype) else float_format(dtype).digits
     # A complex product by three multiplications has partial results up to four times as large.
-    return magnitude * (4 if dtype in dtypes.COMPLEX else 1) < 2.0 ** float_format(dtype).digits
+    return magnitude * (4 if dtype in dtypes.COMPLEX else 1) < 2.0**digits
 
 
 def reference_error(roundings: float, wide: Array, magnitude: Array) -> Array:
@@ -114,7 +133,8 @@ def _expect_sum(
     roundings = max(terms - 1, 0) + len(inputs) - 1
     working = dtype if staged else accumulator(dtype)
 
-    bound = np.where(magnitude == 0, 0, growth(roundings, working) * magnitude)
+    cut = cutting(call, dtype, len(inputs) - 1)
+    bound = np.where(magnitude == 0, 0, (growth(roundings, working) * (1 + cut) + cut) * magnitude)
     if working != dtype:
         bound += float_format(dtype).roundoff * (abs(values) + bound) + underflow(dtype)
     bound += reference_error(roundings, wide, magnitude)
@@ -142,7 +162,7 @@ def _expect_sum(
         decided &= _per_set(partials <= largest, values)
 
     whole = np.all([(x == np.rint(x)).reshape(count, -1).all(1) for x in inputs], axis=0)
-    exact = _per_set(whole, values) & never_rounds(magnitude, dtype)
+    exact = _per_set(whole, values) & never_rounds(magnitude, call, dtype)
     bound = np.where(exact, 0, bound)
     # An error on integers that even bfloat16 holds is not put down to lost digits.
     short = np.all([(x <= 2**8).reshape(count, -1).all(1) for x in sizes], axis=0)
@@ -156,13 +176,13 @@ def _per_set(flags: Array, like: Array) -> Array:
 
 
 def _expect_solution(
-    kind: Solves, stacks: Sequence[Array], values: Array, dtype: str
+    kind: Solves, call: Call, stacks: Sequence[Array], values: Array, dtype: str
 ) -> Expectation:
     matrix = kind.matrix(*map(as_double, stacks))
     matrix_norm = abs(matrix).sum(-1, keepdims=True).max(-2, keepdims=True, initial=0)
     scale = np.broadcast_to(
         matrix_norm * abs(values).max(-2, keepdims=True, initial=0), values.shape
     )
-    bound = (SOLVER_RESIDUAL * float_format(dtype).roundoff + DOUBLE_ROUNDOFF) * scale
+    bound = (SOLVER_RESIDUAL * roundoff(call, dtype) + DOUBLE_ROUNDOFF) * scale
     bound = bound + matrix_norm * underflow(dtype)
     return Expectation(dtype, values, bound, NEAR * scale, matrix)

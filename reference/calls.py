@@ -16,6 +16,8 @@ class Call:
     attrs: Mapping[str, Any] = field(default_factory=dict)
     # For ops that need well-posed input, the kind of input that the values are built to be.
     recipe: str | None = None
+    # Whether a product may first cut its float32 factors to TF32. Only error bounds read this.
+    tf32: bool = False
 
     @cached_property
     def identity(self) -> str:

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from . import dtypes
-from .bounds import DOUBLE_ROUNDOFF, NEAR, SOLVER_RESIDUAL, Expectation, as_double, underflow
+from .bounds import (
+    DOUBLE_ROUNDOFF,
+    NEAR,
+    SOLVER_RESIDUAL,
+    Expectation,
+    as_double,
+    roundoff,
+    underflow,
+)
 from .calls import Call
 from .dtypes import Array, float_format
 from .expressions import value_of
@@ -17,7 +25,7 @@ def slack(call: Call) -> float:
     """The backward error of the kernel, and that of the reference, which works in doubles."""
     first = call.inputs[0]
     size = max(*first.sizes[-2:], 1, 1)
-    share = SOLVER_RESIDUAL * size * (float_format(first.dtype).roundoff + DOUBLE_ROUNDOFF)
+    share = SOLVER_RESIDUAL * size * (roundoff(call, first.dtype) + DOUBLE_ROUNDOFF)
     return share if share < 0.5 else np.inf
 
 

@@ -6,7 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .bounds import NEAR, SOLVER_RESIDUAL, Expectation, as_double, growth, never_rounds, underflow
+from .bounds import (
+    NEAR,
+    SOLVER_RESIDUAL,
+    Expectation,
+    as_double,
+    cutting,
+    growth,
+    never_rounds,
+    roundoff,
+    underflow,
+)
 from .calls import Call
 from .conditioning import slack
 from .differences import Differences, components, from_components
@@ -163,6 +173,8 @@ class _Oracle:
         copies = isinstance(self._op.kind, Moves) and paths <= 1
         roundings = 0 if copies else paths + len(point) + self._order - 2
         relative = growth(roundings, self._working) + growth(roundings, "complex128")
+        if not isinstance(self._op.kind, Moves):
+            relative += (1 + relative) * cutting(self._call, self._working, len(point))
         factors = [as_double(x) for x in (*point, *directions)]
         # What underflows in one product is scaled by the factors that follow.
         reach = max(abs(x).max(initial=1) for x in factors) ** (len(point) - 1)
@@ -172,7 +184,7 @@ class _Oracle:
             [(x == np.rint(x)).reshape(len(x), -1).all(1) for x in factors[len(point) :]], 0
         )
         whole &= all((x == np.rint(x)).all() for x in factors[: len(point)])
-        exact = whole[:, np.newaxis] & never_rounds(magnitude, self._working)
+        exact = whole[:, np.newaxis] & never_rounds(magnitude, self._call, self._working)
         return np.where(exact, 0, bound), magnitude
 
     def _solve_bound(self, terms: Sequence[_Term], condition: float) -> tuple[Array, Array]:
@@ -184,7 +196,7 @@ class _Oracle:
             magnitude = magnitude + largest * term.oriented(term.jacobian.sizes).sum(0).max()
             error = error + term.times(term.jacobian.error, abs(term.vectors))
         solves = self._order + 1
-        relative = solves * SOLVER_RESIDUAL * condition * float_format(self._working).roundoff
+        relative = solves * SOLVER_RESIDUAL * condition * roundoff(self._call, self._working)
         bound = relative * magnitude + error + underflow(self._working)
         return bound if relative < 0.5 else bound + np.inf, magnitude
 

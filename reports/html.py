@@ -59,6 +59,7 @@ def render(report: Report, folder: Path) -> str:
             verdict=outcomes.verdict(report),
             totals=outcomes.totals(report),
             versions=outcomes.versions(report),
+            gpus=outcomes.gpus(report),
             families=families,
             properties=[p for p in PROPERTIES if p in properties]
             + sorted(properties - {*PROPERTIES}),

@@ -110,6 +110,11 @@ def versions(report: Report) -> list[str]:
     return list(dict.fromkeys(f"{family(target)} {target.version}" for target in targets(report)))
 
 
+def gpus(report: Report) -> list[str]:
+    found = (f"{family(t)}@{t.device}: {t.gpu}" for t in targets(report) if t.gpu)
+    return list(dict.fromkeys(found))
+
+
 def judged(report: Report) -> list[Result | Finding | Lost]:
     """The entries that show that their target was really put to the test."""
     new = [finding for finding in report.findings if finding.status == "new"]

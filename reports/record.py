@@ -15,6 +15,18 @@ FORMAT = 1
 HUNT = "hunt"
 
 
+class Gpu(Struct, frozen=True):
+    card: str
+    driver: str
+    cuda: str
+    # How float32 is multiplied.
+    precision: Literal["full", "tf32"]
+
+    def __str__(self) -> str:
+        precision = "TF32" if self.precision == "tf32" else "full float32"
+        return f"{self.card}, driver {self.driver}, CUDA {self.cuda}, {precision}"
+
+
 class TargetRecord(Struct, frozen=True):
     framework: str
     version: str
@@ -22,6 +34,7 @@ class TargetRecord(Struct, frozen=True):
     device: str
     # For a target that the configuration names.
     name: str | None = None
+    gpu: Gpu | None = None
 
     def __str__(self) -> str:
         return target_text(self.name or self.framework, self.mode, self.device)

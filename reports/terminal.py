@@ -10,7 +10,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from .outcomes import SUSPECT, in_type_order
+from .outcomes import SUSPECT, gpus, in_type_order
 from .plain_text import printable, printable_line
 from .record import HUNT, Finding, Report, Result
 
@@ -27,6 +27,7 @@ def render(report: Report, folder: Path, width: int) -> Iterator[RenderableType]
         yield from _precision(report.results)
     yield from problems(report, folder)
     yield from _gaps(report)
+    yield from (Text(printable_line(line)) for line in gpus(report))
     yield Text(_summary(report), "bold")
     yield Text(f"Report: {folder / 'report.html'}")
 

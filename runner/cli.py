@@ -38,14 +38,21 @@ _selection = _options(
         help="Apis, such as 'tf.linalg.*'. Repeatable.",
     ),
 )
+_preload = click.option(
+    "--preload",
+    metavar="FILE",
+    help="A Python file that each worker runs before it imports the framework.",
+)
 _environment = _options(
     click.option(
         "--python", metavar="PATH", help="The interpreter of an environment that has the framework."
     ),
+    _preload,
+)
+_case = _options(
+    click.argument("case", type=click.Path(path_type=Path), metavar="CASE.json"),
     click.option(
-        "--preload",
-        metavar="FILE",
-        help="A Python file that each worker runs before it imports the framework.",
+        "--target", metavar="T", help="Another mode, device or framework than the case's own."
     ),
 )
 
@@ -99,6 +106,11 @@ _running = _options(
     ),
     click.option(
         "--strict/--no-strict", default=None, help="Also fail when a baseline entry is fixed."
+    ),
+    click.option(
+        "--tf32/--no-tf32",
+        default=None,
+        help="Let GPUs multiply float32 as TF32, and judge by its bound. [default: full float32]",
     ),
 )
 
@@ -178,18 +190,46 @@ def merge(reports: tuple[Path, ...], out: str | None) -> int:
 
 
 @commands.command()
-@click.argument("case", type=click.Path(path_type=Path), metavar="CASE.json")
-@click.option(
-    "--target", metavar="T", help="Another mode, device or framework than the case's own."
-)
+@_case
 @_timeout
 @_environment
 def replay(case: Path, target: str | None, timeout: float | None, **options: Any) -> int:
     """Run one case file. Exits 1 while it fails, and 0 when it passes."""
-    from . import replay
+    from .replay import Replay
     from .settings import load_settings
 
-    return replay.replay(case, target, load_settings(**options), timeout)
+    return Replay(case, target, load_settings(**options), timeout).run()
+
+
+@commands.command()
+@_case
+@click.option(
+    "--versions",
+    required=True,
+    metavar="SPEC",
+    help="The releases: '>=0.4.20,<0.9', 0.4.20..0.8.2, or a list with commas.",
+)
+@click.option("--dry-run", is_flag=True, help="Only say what would be downloaded.")
+@_timeout
+@_preload
+def bisect(
+    case: Path,
+    target: str | None,
+    versions: str,
+    dry_run: bool,
+    timeout: float | None,
+    preload: str | None,
+) -> int:
+    """Name the release that broke or fixed a case. Exits 1 if the range's ends agree.
+
+    It installs releases with uv, each in an environment that it keeps for later runs.
+    """
+    from .bisecting import bisect
+    from .replay import Replay
+    from .settings import load_settings
+
+    replay = Replay(case, target, load_settings(preload=preload), timeout)
+    return bisect.bisect(replay, versions, dry_run)
 
 
 @commands.group()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import msgspec
 
 from ..adapters.devices import split_device
-from ..properties.known import release
+from ..adapters.targets import release
 from ..reports.record import HUNT, Report, Result, TargetRecord
 from .baseline import Baseline, Coverage, covered_name, only_unsupported
 from .baseline_text import BaselineText

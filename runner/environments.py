@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from ..adapters.targets import BACKENDS, Target
@@ -18,7 +18,7 @@ del sys.path[0]
 found = [name for name in sys.argv[1:] if importlib.util.find_spec(name)]
 print("python", "%d.%d.%d" % sys.version_info[:3], *found)
 """
-_OLDEST_PYTHON = (3, 9)
+OLDEST_PYTHON = (3, 9)
 
 
 @dataclass(frozen=True)
@@ -29,9 +29,13 @@ class Environment:
     preload: str | None
     name: str | None = None
     variables: tuple[tuple[str, str], ...] = ()
+    tf32: bool = False
 
     def target(self, framework: str, mode: str = "eager", device: str = "cpu") -> Target:
-        return Target(framework, mode, device, self.python, self.preload, self.name, self.variables)
+        tf32 = self.tf32 and device.startswith("gpu")
+        return Target(
+            framework, mode, device, self.python, self.preload, self.name, self.variables, tf32
+        )
 
     def install_command(self, framework: str) -> str:
         return f"{self.python} -m pip install {framework}"
@@ -56,12 +60,13 @@ def environment_for(settings: Settings, target: str = "") -> Environment:
     name = target_name(target)
     named = settings.named.get(name)
     if named is None:
-        return _inspect(settings.python, settings.preload, None, ())
+        return replace(_inspect(settings.python, settings.preload, None, ()), tf32=settings.tf32)
     python, preload = named.python or settings.python, named.preload or settings.preload
     try:
-        return _inspect(python, preload, name, tuple(named.env.items()))
+        found = _inspect(python, preload, name, tuple(named.env.items()))
     except Misuse as error:
         raise Misuse(f"[tool.opconform.targets.{name}]: {error.message}") from None
+    return replace(found, tf32=settings.tf32 if named.tf32 is None else named.tf32)
 
 
 @cache
@@ -95,7 +100,7 @@ def _inspect(
     if not answers:
         raise Misuse(f"--python {python} did not answer as a Python 3 interpreter")
     version, *modules = answers[-1]
-    if tuple(map(int, version.split(".")[:2])) < _OLDEST_PYTHON:
+    if tuple(map(int, version.split(".")[:2])) < OLDEST_PYTHON:
         raise Misuse(f"--python {python} is Python {version}, and workers need 3.9 or later")
     # A user's backend has a name of its own choosing, and its worker says if it cannot start.
     frameworks = tuple(name for name, b in BACKENDS.items() if name in modules or b.adapter_source)

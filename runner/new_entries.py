@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from packaging.version import Version
 
 from ..adapters.devices import split_device
-from ..properties.known import holds, release
+from ..adapters.targets import release
+from ..properties.known import holds
 from ..properties.traits import VALUE_WORDS, Traits, facet
 from ..reports.record import Finding, Report
 from . import scopes

@@ -8,7 +8,7 @@ from ..properties.confirming import Defect
 from ..properties.registry import PROPERTIES
 from ..properties.search import Done
 from ..reports import findings
-from ..reports.record import Finding, Fixed, Met, Report, TargetRecord, rank
+from ..reports.record import Finding, Fixed, Gpu, Met, Report, TargetRecord, rank
 from . import output
 from .baseline import Baseline
 from .machine import describe_machine
@@ -34,7 +34,10 @@ def empty_report(settings: Settings, command: list[str]) -> Report:
 
 def target_record(done: Done) -> TargetRecord:
     target = done.unit.subject.target
-    return TargetRecord(target.framework, done.version, target.mode, target.device, target.name)
+    gpu = Gpu(**done.gpu, precision="tf32" if target.tf32 else "full") if done.gpu else None
+    return TargetRecord(
+        target.framework, done.version, target.mode, target.device, target.name, gpu
+    )
 
 
 class Recorder:

@@ -6,8 +6,9 @@ from typing import Any, Literal
 from packaging.version import Version
 
 from ..adapters.devices import split_device
+from ..adapters.targets import release
 from ..properties import case_files
-from ..properties.known import Known, release
+from ..properties.known import Known
 from ..properties.traits import VALUE_WORDS, traits
 from ..reports.record import Finding, Fixed
 from .baseline import Entry, witness_name

@@ -29,6 +29,7 @@ class NamedTarget(msgspec.Struct, forbid_unknown_fields=True):
     target: Text
     python: Text | None = None
     preload: Text | None = None
+    tf32: bool | None = None
     env: dict[
         Annotated[str, msgspec.Meta(pattern=r"^[^=\x00]+$")],
         Annotated[str, msgspec.Meta(pattern=r"^[^\x00]*$")],
@@ -56,6 +57,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True, rename=_IN_THE_FILE):
     preload: Text | None = None
     baseline: Text = "none"
     strict: bool = False
+    tf32: bool = False
     time: Text | None = None
     max_memory: Text | None = None
     shard: Text | None = None

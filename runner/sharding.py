@@ -39,6 +39,7 @@ def _fingerprint(units: Sequence[Unit]) -> str:
         (
             (unit.subject.op.name, unit.subject.binding.api, str(unit.subject.target)),
             (unit.prop.name, _cost(unit), unit.pool_size, unit.seed, unit.rounds),
+            unit.subject.target.tf32,
             [
                 (k.key, list(k.witnesses), [[*map(sorted, clause)] for clause in k.clauses])
                 for k in unit.known

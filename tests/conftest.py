@@ -1,6 +1,8 @@
 import json
 import subprocess
 import sys
+import sysconfig
+import venv
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -47,6 +49,23 @@ class Run:
 @pytest.fixture(scope="session")
 def command():
     return OPCONFORM
+
+
+@pytest.fixture(scope="session")
+def environment_with(tmp_path_factory):
+    """Makes another environment, which has only one framework and lacks opconform."""
+
+    def make(framework):
+        folder = tmp_path_factory.mktemp("other env")
+        venv.create(folder, symlinks=True)
+        packages = next(folder.glob("lib/*/site-packages"))
+        hidden = {"jax", "tensorflow", "torch", "opconform", "__editable__"} - {framework}
+        for source in Path(sysconfig.get_path("purelib")).iterdir():
+            if not source.name.startswith(tuple(hidden)):
+                (packages / source.name).symlink_to(source)
+        return folder / "bin/python"
+
+    return make
 
 
 def _runner(command, tmp_path_factory):

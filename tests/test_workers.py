@@ -5,10 +5,7 @@ import os
 import signal
 import subprocess
 import sys
-import sysconfig
 import time
-import venv
-from pathlib import Path
 
 import psutil
 import pytest
@@ -152,6 +149,39 @@ def test_a_result_must_come_from_the_requested_device(brief, framework, preload)
     assert run.repro(strays[0]["key"]).returncode == 0
 
 
+def test_a_traced_graph_runs_on_the_requested_device(brief):
+    preload = (
+        TWO_TENSORFLOW_DEVICES
+        + """
+tril = tf.experimental.numpy.tril
+def placed(x, k):
+    result = tril(x, k)
+    assert tf.executing_eagerly() or result.device.endswith("CPU:1")
+    return result
+tf.experimental.numpy.tril = placed
+"""
+    )
+    selection = "--target tensorflow:graph@cpu:1 --op tril --property values"
+    run = brief(f"check {selection}", preload=preload)
+    assert not [f for f in run.report["findings"] if "AssertionError" in f["message"]]
+    assert run.report["results"][0]["compared"] > 0
+
+
+def test_a_device_error_ends_its_worker_and_is_no_refusal(brief):
+    preload = """
+import torch
+tril, broken = torch.tril, []
+def faulting(x, k, **out):
+    broken.extend([True] * (x.ndim < 2))
+    if broken:
+        raise RuntimeError("CUDA error: an illegal memory access was encountered")
+    return tril(x, k, **out)
+torch.tril = faulting
+"""
+    run = brief("check --target torch:eager --api torch.tril --property rejection", preload=preload)
+    assert run.keys == {"tril/torch.tril/rejection/crash/input-is-matrix"}
+
+
 def test_a_missing_device_exits_3_and_says_how_to_get_it(opconform):
     run = opconform("check --target jax@gpu:7 --op tril")
     assert run.status == 3
@@ -159,18 +189,8 @@ def test_a_missing_device_exits_3_and_says_how_to_get_it(opconform):
     assert "jax[cuda" in run.stderr
 
 
-@pytest.fixture
-def jax_only(tmp_path):
-    """Another environment, which has JAX and NumPy but not opconform."""
-    venv.create(tmp_path / "other env", symlinks=True)
-    packages = next((tmp_path / "other env").glob("lib/*/site-packages"))
-    for source in Path(sysconfig.get_path("purelib")).iterdir():
-        if source.name.startswith(("numpy", "jax", "scipy", "ml_dtypes", "opt_einsum")):
-            (packages / source.name).symlink_to(source)
-    return tmp_path / "other env/bin/python"
-
-
-def test_workers_run_in_another_environment_with_one_framework(brief, jax_only):
+def test_workers_run_in_another_environment_with_one_framework(brief, environment_with):
+    jax_only = environment_with("jax")
     assert subprocess.run([jax_only, "-c", "import opconform"], capture_output=True).returncode == 1
     run = brief("check --op fill_diagonal --property values --python", jax_only)
     assert run.status == 0, run.stderr

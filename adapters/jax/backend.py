@@ -54,9 +54,11 @@ def _specs(site: Site) -> str:
 
 
 def _exported(site: Site) -> str:
+    # By default it exports for a GPU if there is one, whatever the placement.
+    platform = split_device(site.device)[0].replace("gpu", "cuda")
     return (
         f"{_specs(site)}@functools.cache\ndef exported():\n"
-        f"    return jax.export.export(jax.jit(call))(*specs)\n\n\n"
+        f'    return jax.export.export(jax.jit(call), platforms=["{platform}"])(*specs)\n\n\n'
     )
 
 
@@ -116,6 +118,7 @@ class Jax(Backend):
     no_kernel = re.compile(
         r"does not accept dtype \w+"
         r"|Unsupported (dtype|data type)|dtype=\w+ is not supported"
+        r"|Only f32/f64 are supported|Invalid type for triangular solve"
         r"|(Differentiation|Transpose) rule .*for '\w+' not implemented"
         r"|JVP not implemented for full matrices|Unimplemented case of QR decomposition derivative"
         r"|can't apply forward-mode autodiff \(jvp\) to a custom_vjp function"
@@ -149,7 +152,8 @@ class Jax(Backend):
     def setup(self, site: Site, body: str) -> list[str]:
         lines = ['jax.config.update("jax_enable_x64", True)']
         if site.device.startswith("gpu"):
-            lines.append('jax.config.update("jax_default_matmul_precision", "highest")')
+            precision = "tensorfloat32" if site.tf32 else "highest"
+            lines.append(f'jax.config.update("jax_default_matmul_precision", "{precision}")')
         return lines
 
     def type_source(self, dtype: str) -> str:

@@ -4,6 +4,7 @@ from ..binding import (
     Binding,
     Form,
     Limit,
+    Since,
     Site,
     bind,
     compose,
@@ -152,6 +153,11 @@ _BANDS = [
         form("perturb-singular", _SOLVE + ", perturb_singular=True)"),
         lenient("takes the three diagonals apart", "three-diagonals"),
         Limit("broadcasts batches", lambda c: c.broken != "batch-dims-match" or not _broadcasts(c)),
+        since=Since(
+            "0.5",
+            "takes batches, pivots, and sizes under 3",
+            lambda c: c.rank > 2 or c.shapes[0][-1] < 3 or c.recipe == "needs-pivoting",
+        ),
     ),
 ]
 

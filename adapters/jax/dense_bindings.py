@@ -2,7 +2,20 @@
 
 from typing import Any
 
-from ..binding import VALID, Binding, Code, Form, Limit, Site, bind, compose, form, lenient, only
+from ..binding import (
+    VALID,
+    Binding,
+    Code,
+    Form,
+    Limit,
+    Since,
+    Site,
+    bind,
+    compose,
+    form,
+    lenient,
+    only,
+)
 from ..conventions import PROMOTES
 from ..dense_conventions import (
     EQUAL_BATCHES,
@@ -11,11 +24,13 @@ from ..dense_conventions import (
     NO_ADJOINT,
     NO_ATOL,
     NOT_HERMITIAN,
+    ONE_COLUMN,
     ONE_SQUARE,
     ONE_SYSTEM,
     ONE_VECTOR,
     READS_BOTH_TRIANGLES,
     REAL_ONLY,
+    RHS_IS_NO_VECTORS,
     ROW_ORDER,
     SWAPS,
     TAKES_INTEGERS,
@@ -43,7 +58,18 @@ def _lax(op: str, name: str, *parts: Code | Form | Limit, **options: Any) -> Bin
 _ADJOINT = only("is for the adjoint", adjoint=True)
 _VECTOR_OR_FULL = Limit(
     "reads a right-hand side of one rank less than the matrix as a batch of vectors",
-    lambda c: c.ranks[-1] == 1 or c.ranks[-1] != c.rank - 1,
+    lambda c: (
+        c.ranks[-1] in (0, 1) or c.ranks[-1] != c.rank - 1 or c.shapes[-1][-1] != c.shapes[0][-1]
+    ),
+)
+_ONLY_VECTORS = Limit(
+    "documents two readings of a right-hand side that is also a batch of matrices",
+    lambda c: c.rank < 3 or c.shapes[0][-3] != c.shapes[0][-1],
+)
+_BROADCASTS = Since(
+    "0.5",
+    "broadcasts a right-hand side of another rank",
+    lambda c: c.ranks[-1] != c.rank and (c.rank, c.ranks[-1]) != (2, 1),
 )
 _SCIPY_TRIANGULAR = "jax.scipy.linalg.solve_triangular({}, b, {}, {{lower}}, {{unit_diagonal}})"
 _LAX_FLAGS = "lower={lower}, unit_diagonal={unit_diagonal}"
@@ -52,10 +78,18 @@ _SOLVES = [
     _numpy("inv", "inv", "jnp.linalg.inv(a)"),
     _scipy("inv", "inv", "jax.scipy.linalg.inv(a)"),
     _numpy("inv", "tensorinv", "jnp.linalg.tensorinv(a, 1)", ONE_SQUARE),
-    _numpy("solve", "solve", "jnp.linalg.solve(a, b)", NO_ADJOINT, signals=True),
+    _numpy("solve", "solve", "jnp.linalg.solve(a, b)", NO_ADJOINT, signals=True, since=_BROADCASTS),
     _numpy("solve", "tensorsolve", "jnp.linalg.tensorsolve(a, b)", NO_ADJOINT, ONE_VECTOR),
     _scipy(
-        "solve", "solve", "jax.scipy.linalg.solve(a, b)", NO_ADJOINT, _VECTOR_OR_FULL, signals=True
+        "solve",
+        "solve",
+        form("plain", "jax.scipy.linalg.solve(a, b)", RHS_IS_NO_VECTORS),
+        form(
+            "vectors", "jax.scipy.linalg.solve(a, b[..., 0])[..., None]", ONE_COLUMN, _ONLY_VECTORS
+        ),
+        NO_ADJOINT,
+        signals=True,
+        since=_BROADCASTS,
     ),
     _scipy(
         "triangular_solve",
@@ -63,6 +97,7 @@ _SOLVES = [
         lambda c: _SCIPY_TRIANGULAR.format("a", 2 * c.adjoint),
         form("transposed", _SCIPY_TRIANGULAR.format("a.conj()", 1), _ADJOINT),
         _VECTOR_OR_FULL,
+        since=_BROADCASTS,
     ),
     _lax(
         "triangular_solve",
@@ -82,7 +117,11 @@ _SOLVES = [
     _numpy(
         "cholesky",
         "cholesky",
-        form("plain", "jnp.linalg.cholesky(a, upper={upper})", READS_BOTH_TRIANGLES),
+        form(
+            "plain",
+            lambda c: f"jnp.linalg.cholesky(a{', upper=True' * c.upper})",
+            READS_BOTH_TRIANGLES,
+        ),
         form("one-triangle", "jnp.linalg.cholesky(a, symmetrize_input=False)", LOWER_ONLY),
         signals=True,
     ),
@@ -113,6 +152,7 @@ _SOLVES = [
         "cho_solve",
         lambda c: f"jax.scipy.linalg.cho_solve((factor, {not c.upper}), b)",
         _VECTOR_OR_FULL,
+        since=_BROADCASTS,
     ),
     compose(
         "cholesky_inverse",
@@ -151,6 +191,7 @@ _LU = [
         _ANY_INTEGER,
         lenient("broadcasts the pivots", "batch-dims-match"),
         _VECTOR_OR_FULL,
+        since=_BROADCASTS,
     ),
 ]
 
@@ -218,7 +259,11 @@ _RANKS = [
     _numpy(
         "matrix_rank",
         "matrix_rank",
-        form("plain", "jnp.linalg.matrix_rank(a, rtol={rtol})", NOT_HERMITIAN),
+        form(
+            "plain",
+            lambda c: f"jnp.linalg.matrix_rank(a{', rtol={rtol}' * (c.rtol is not None)})",
+            NOT_HERMITIAN,
+        ),
         form(
             "hermitian",
             "jnp.linalg.matrix_rank(a, rtol={rtol}, hermitian=True)",

@@ -33,6 +33,12 @@ def start(device: str) -> dict[str, Any]:
     return {"version": jax.__version__, "devices": list(_devices())}
 
 
+def describe(device: str) -> tuple[str, str]:
+    found = _devices()[device]
+    # It ends in a line such as "cuda 12090".
+    return found.device_kind, found.client.platform_version.split()[-1]
+
+
 def tensor(raw: Raw, device: str) -> Any:
     data = raw.data.view(jax.numpy.bfloat16) if raw.dtype == "bfloat16" else raw.data
     return jax.device_put(data, _devices()[device])

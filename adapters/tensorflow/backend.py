@@ -9,7 +9,11 @@ from .bindings import BINDINGS
 from .dense_bindings import GAPS
 
 _TRACING = Inference(12, "anything")
-_NO_XLA_KERNEL = re.compile(r"No registered '\w+' OpKernel for '?XLA_\w+")
+_NO_XLA_KERNEL = re.compile(
+    r"No registered '\w+' OpKernel for '?XLA_\w+|Invalid type for triangular solve"
+)
+# A graph holds helpers, such as StringFormat, that have no kernel on a GPU.
+_UNPLACEABLE = re.compile("Could not satisfy explicit device specification")
 
 _PRIMITIVES = {
     "jvp": """\
@@ -36,6 +40,16 @@ def _specs(site: Site) -> list[str]:
 
 
 def _run(function: str, site: Site) -> str:
+    if site.device == "cpu" or site.mode not in ("graph", "vmap"):
+        return _staged(function, site)
+    # An outer scope does not reach a graph's nodes, which could then run on the CPU unseen.
+    return (
+        f'def placed(*arguments):\n    with tf.device("{_device(site.device)}"):\n'
+        f"        return {function}(*arguments)\n\n\n{_staged('placed', site)}"
+    )
+
+
+def _staged(function: str, site: Site) -> str:
     names = site.parameters
     if site.mode == "vmap":
         mapped = zip(names, site.mapped, strict=True)
@@ -68,7 +82,13 @@ class TensorFlow(Backend):
     modes = {
         "eager": Mode(4, 8, tangent_cost=60),
         "graph": Mode(
-            20, 35, compiled=True, inference=_TRACING, tangent_cost=80, dense_factors=(2, 4)
+            20,
+            35,
+            compiled=True,
+            declines=_UNPLACEABLE,
+            inference=_TRACING,
+            tangent_cost=80,
+            dense_factors=(2, 4),
         ),
         "xla": Mode(
             60,
@@ -80,7 +100,7 @@ class TensorFlow(Backend):
             dense_factors=(4, 16),
             packs=True,
         ),
-        "vmap": Mode(90, 150, tangent_cost=150, dense_factors=(2, 4)),
+        "vmap": Mode(90, 150, declines=_UNPLACEABLE, tangent_cost=150, dense_factors=(2, 4)),
     }
     quick_mode = "xla"
     set_cost = 0.5
@@ -137,7 +157,7 @@ class TensorFlow(Backend):
             return []
         return [
             "tf.config.set_soft_device_placement(False)",
-            "tf.config.experimental.enable_tensor_float_32_execution(False)",
+            f"tf.config.experimental.enable_tensor_float_32_execution({site.tf32})",
         ]
 
     def placement(self, device: str) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.python.eager import forwardprop
 
-from ..devices import device_name, require_device
+from ..devices import device_name, require_device, split_device
 from ..wire import Raw, to_raw
 
 
@@ -24,6 +24,15 @@ def start(device: str) -> dict[str, Any]:
     devices = [_name(logical.name) for logical in tf.config.list_logical_devices()]
     require_device(device, devices, "pip install 'tensorflow[and-cuda]'")
     return {"version": tf.__version__, "devices": devices}
+
+
+def describe(device: str) -> tuple[str, str]:
+    kind, index = split_device(device)
+    cards = tf.config.get_visible_devices(kind.upper())
+    # One card may be split into several logical devices.
+    details = tf.config.experimental.get_device_details(cards[min(index, len(cards) - 1)])
+    cuda = tf.sysconfig.get_build_info().get("cuda_version", "unknown")
+    return details.get("device_name", "unknown"), str(cuda)
 
 
 def tensor(raw: Raw, device: str) -> Any:

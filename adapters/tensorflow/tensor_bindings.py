@@ -2,7 +2,7 @@
 
 import math
 
-from ..binding import VALID, Binding, Code, Limit, bind, compose, form, lenient, only, ranks
+from ..binding import VALID, Binding, Code, Limit, Since, bind, compose, form, lenient, only, ranks
 from ..conventions import PROMOTES
 from ..dense_conventions import (
     FLAT,
@@ -31,6 +31,7 @@ _NORM_LIMITS = (SINGLE_AND_DOUBLE, OPEN_ON_EMPTY, TAKES_INTEGERS)
 _SAME_SHAPE = Limit(
     "takes two arrays of one shape", lambda c: c.broken or c.shapes[0] == c.shapes[1]
 )
+_NEGATIVE_AXES = Since("2.13", "takes a negative axis", lambda c: min(c.axes, default=0) < 0)
 _INFERS_ZERO = lenient(
     "infers a size beside a 0 from the other sizes", "inferred-size-is-determined"
 )
@@ -100,6 +101,7 @@ BINDINGS = [
         "tf.transpose(x, {axes})",
         form("reversing", "tf.transpose(x)", REVERSED),
         form("conjugating", "tf.transpose(tf.math.conj(x), {axes}, conjugate=True)"),
+        since=_NEGATIVE_AXES,
     ),
     bind(
         "transpose",
@@ -108,7 +110,7 @@ BINDINGS = [
         SWAPS_MATRIX_AXES,
     ),
     bind("transpose", "tf.linalg.adjoint", "tf.linalg.adjoint(tf.math.conj(x))", SWAPS_MATRIX_AXES),
-    bind("transpose", f"{_TNP}.transpose", _TNP + ".transpose(x, {axes})"),
+    bind("transpose", f"{_TNP}.transpose", _TNP + ".transpose(x, {axes})", since=_NEGATIVE_AXES),
     bind("transpose", f"{_TNP}.swapaxes", lambda c: f"{_TNP}.swapaxes(x, {two_axes(c)})", ONE_SWAP),
     bind(
         "transpose",

@@ -131,9 +131,10 @@ class Torch(Backend):
         device = "meta" if site.staging.inferring and site.mode == "eager" else site.device
         lines = [f'device = "{_device(device)}"'] if "=device" in body else []
         if device.startswith("gpu"):
-            # By default cuBLAS may use TF32, and may accumulate half precision as it is.
-            flags = ("tf32", "fp16_reduced_precision_reduction", "bf16_reduced_precision_reduction")
-            lines += [f"torch.backends.cuda.matmul.allow_{flag} = False" for flag in flags]
+            allow = "torch.backends.cuda.matmul.allow"
+            lines.append(f"{allow}_tf32 = {site.tf32}")
+            # By default cuBLAS may accumulate half precision as it is.
+            lines += [f"{allow}_{x}_reduced_precision_reduction = False" for x in ("fp16", "bf16")]
         return lines
 
     def type_source(self, dtype: str) -> str:

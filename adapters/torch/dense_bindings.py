@@ -2,7 +2,19 @@
 
 from typing import Any
 
-from ..binding import VALID, Binding, Code, Form, Limit, Site, bind, form, lenient, only
+from ..binding import (
+    VALID,
+    Binding,
+    Code,
+    Form,
+    Limit,
+    Site,
+    bind,
+    element_types,
+    form,
+    lenient,
+    only,
+)
 from ..dense_conventions import (
     LOWER_ONLY,
     MATRIX_RHS,
@@ -91,7 +103,14 @@ _SOLVES = [
         signals=True,
     ),
     _ex("solve", "solve", "a, b", NO_ADJOINT, RHS_IS_NO_VECTORS),
-    _bind("solve", "linalg.tensorsolve", "torch.linalg.tensorsolve(a, b)", NO_ADJOINT, ONE_VECTOR),
+    _bind(
+        "solve",
+        "linalg.tensorsolve",
+        "torch.linalg.tensorsolve(a, b)",
+        NO_ADJOINT,
+        ONE_VECTOR,
+        signals=True,
+    ),
     _bind(
         "triangular_solve",
         "linalg.solve_triangular",
@@ -233,6 +252,12 @@ _TOLERANCES = "a, atol={atol}, rtol={rtol}, hermitian={hermitian}"
 _HAS_RTOL = Limit("has a default cutoff of its own", lambda c: c.rtol is not None)
 
 
+_GELS = (NEEDS_FULL_RANK, only("has no cutoff", rtol=None))
+_GELS_ON_GPU = Limit(
+    "uses driver gels on a GPU", lambda c: _ON_CPU.allows(c) or all(x.allows(c) for x in _GELS)
+)
+
+
 def _lstsq(driver: str, *limits: Limit) -> Form:
     return form(driver, f'torch.linalg.lstsq(a, b, {{rtol}}, driver="{driver}").solution', *limits)
 
@@ -241,8 +266,8 @@ _RANKS = [
     _bind(
         "lstsq",
         "linalg.lstsq",
-        form("plain", "torch.linalg.lstsq(a, b, {rtol}).solution", _ON_CPU),
-        _lstsq("gels", NEEDS_FULL_RANK, only("has no cutoff", rtol=None)),
+        form("plain", "torch.linalg.lstsq(a, b, {rtol}).solution", _GELS_ON_GPU),
+        _lstsq("gels", *_GELS),
         _lstsq("gelsd", _ON_CPU),
         _lstsq("gelss", _ON_CPU),
         form(
@@ -260,6 +285,18 @@ _RANKS = [
     _linalg("matrix_rank", "matrix_rank", _TOLERANCES),
 ]
 
+_EXPONENT = (
+    element_types(
+        "takes bfloat16, and single and double precision",
+        "bfloat16",
+        "float32",
+        "float64",
+        "complex64",
+        "complex128",
+    ),
+    _ANY_FINITE,
+)
+
 _FUNCTIONS = [
     _linalg("det", "det", "a"),
     *function_and_method("det", "det", "a", *_LAPACK),
@@ -271,8 +308,8 @@ _FUNCTIONS = [
     *function_and_method(
         "matrix_power", "matrix_power", "a, {n}", TAKES_INTEGERS, *_LAPACK, signals=True
     ),
-    _bind("matrix_exp", "linalg.matrix_exp", "torch.linalg.matrix_exp(a)"),
-    *function_and_method("matrix_exp", "matrix_exp", "a", *_LAPACK),
+    bind("matrix_exp", "torch.linalg.matrix_exp", "torch.linalg.matrix_exp(a)", *_EXPONENT),
+    *function_and_method("matrix_exp", "matrix_exp", "a", *_EXPONENT),
 ]
 
 BINDINGS = [*_SOLVES, *_LU, *_ORTHOGONAL, *_RANKS, *_FUNCTIONS]

@@ -9,14 +9,19 @@ from typing import Any
 
 import torch
 
-from ..devices import device_name, require_device
+from ..devices import device_name, require_device, split_device
 from ..wire import Raw
 
 
 def start(device: str) -> dict[str, Any]:
     devices = ["cpu", *(device_name("gpu", index) for index in range(torch.cuda.device_count()))]
     require_device(device, devices, "a CUDA build of PyTorch, from pytorch.org")
-    return {"version": str(torch.__version__), "devices": devices}
+    lacks = [name for name in ("uint16", "uint32", "uint64") if not hasattr(torch, name)]
+    return {"version": str(torch.__version__), "devices": devices, "lacks": lacks}
+
+
+def describe(device: str) -> tuple[str, str]:
+    return torch.cuda.get_device_name(split_device(device)[1]), str(torch.version.cuda)
 
 
 def tensor(raw: Raw, device: str) -> Any:

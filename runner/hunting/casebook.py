@@ -68,10 +68,7 @@ class Casebook:
         witness, origin = group.witness, group.witness.origin
         timeout = self._timeout if witness.failure.symptom == "timeout" else None
         finding, files = findings.file(subject, target, Defect(group, witness, 0, 0, timeout))
-        trail = origin and Trail(
-            origin.picks, origin.dtype, origin.variant, origin.edit, origin.recipe
-        )
-        entry = Entry(finding=finding, trail=trail)
+        entry = Entry(finding=finding, trail=None if origin is None else Trail.of(origin))
         self.entries[_place(entry)] = entry
         self._unwritten |= files
         return entry

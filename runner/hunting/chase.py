@@ -95,7 +95,7 @@ class Chase:
             return None
         homes = self._reachable(number, is_closing or elapsed > _PATIENCE_WITH_BYSTANDERS)
         question = self._triage.take(homes, self._closing - now)
-        return question and (question.job, partial(self._answered, question))
+        return None if question is None else (question.job, partial(self._answered, question))
 
     def _outing(self, number: int) -> tuple[Job, Settle] | None:
         time_left = self._closing - time.monotonic()

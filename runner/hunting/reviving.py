@@ -6,7 +6,6 @@ from pathlib import Path
 from ...adapters.supervision import Supervisor
 from ...properties import case_files
 from ...properties.bench import Bench, Subject
-from ...properties.candidates import Origin
 from ...properties.case_files import StoredCase
 from ...properties.search import Unit
 from ...properties.shrinking import Witness
@@ -40,9 +39,7 @@ def _judge_again(
     failure = stored.prop.judge(Bench(subject.binding, subject.target, supervisor), case).failure
     if failure is None or key(subject, stored.prop, failure) != entry.finding.key:
         return None
-    origin = trail and Origin(
-        trail.picks, trail.dtype, case.structure.form, trail.variant, trail.edit, trail.recipe
-    )
+    origin = None if trail is None else trail.origin(case.structure.form)
     return Witness(stored.prop, origin, case, failure)
 
 

@@ -13,6 +13,8 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from ...adapters.binding import Form
+from ...properties.candidates import Origin
 from ...reference.sampling import Picks
 from ...reports.record import Finding, Fixed, Result
 from .. import output
@@ -40,6 +42,7 @@ class Quarry(Struct):
     baseline: str
     python: str | None
     preload: str | None
+    tf32: bool
 
     @classmethod
     def of(cls, settings: Settings) -> "Quarry":
@@ -67,6 +70,13 @@ class Trail(Struct):
     variant: int
     edit: tuple[str, str, str] | None
     recipe: str | None
+
+    @classmethod
+    def of(cls, origin: Origin) -> "Trail":
+        return cls(origin.picks, origin.dtype, origin.variant, origin.edit, origin.recipe)
+
+    def origin(self, form: Form) -> Origin:
+        return Origin(self.picks, self.dtype, form, self.variant, self.edit, self.recipe)
 
 
 class Entry(Struct, kw_only=True):

@@ -1,0 +1,190 @@
+"""Writes docs/findings.md and docs/repros/ from the builtin baseline. Needs the pinned releases.
+
+Entries with one framework and reason are one defect. Each defect's witnesses run, plainest first,
+until one gives a script that fails on its own.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from opconform.adapters.supervision import DEFAULT_TIMEOUT, Supervisor
+from opconform.properties.bench import Bench
+from opconform.properties.confirming import Defect
+from opconform.properties.shrinking import Witness
+from opconform.properties.sightings import Group, key
+from opconform.properties.verdicts import SYMPTOMS, one_line
+from opconform.reports import findings
+from opconform.reports.record import Finding, TargetRecord
+from opconform.runner import baseline
+
+DOCS = Path(__file__).parent
+FRAMEWORKS = {"tensorflow": "TensorFlow", "torch": "PyTorch", "jax": "JAX"}
+SEVERITIES = {
+    "Silent wrong answers": SYMPTOMS[: SYMPTOMS.index("crash")],
+    "Crashes and hangs": ("crash", "timeout"),
+    "Invalid calls accepted": ("accepts-invalid",),
+    "Valid calls refused": ("rejects-valid",),
+    "Imprecise results": ("imprecise",),
+}
+MOST_TRIES = 5
+MOST_APIS = 6
+
+INTRODUCTION = """\
+# Defects of the pinned releases
+
+opconform has found {count} distinct defects in {releases}, on the CPU. Each was
+reached from generated input, and has a script that fails with only NumPy and the framework.
+
+They are counted by cause, so one defect covers all its apis, modes and element types. The causes
+are model-labelled, from the failing cases and in part from the frameworks' source, and no
+maintainer has confirmed the grouping. The worst symptom sets the severity. An imprecise result is
+outside [opconform's bound](numerics.md), which may be more than its framework promises.
+
+A keyword search of a stored copy of the upstream trackers found a related report for {linked}. That
+search was not exhaustive, so the others are not claimed to be new.
+
+`python docs/generate_findings.py` writes this page from the
+[builtin baseline](../runner/builtin.toml), and runs each script."""
+
+
+class Shown(NamedTuple):
+    finding: Finding
+    script: str
+    entries: list[baseline.Entry]
+
+    @property
+    def link(self):
+        return next((entry.link for entry in self.entries if entry.link), None)
+
+
+def defects():
+    by_cause = defaultdict(list)
+    for entry, known in baseline.load("builtin").entries:
+        by_cause[entry.framework, entry.reason].append((entry, known))
+    return by_cause
+
+
+def plainness(pair):
+    known, stored = pair
+    severity = SYMPTOMS.index(known.key.split("/")[3])
+    is_raw = ".raw_ops." in known.key or not stored.subject.binding.native
+    is_eager = stored.subject.target.mode == "eager"
+    return severity, known.elusive, is_raw, not is_eager, stored.case.structure.elements, known.key
+
+
+def fails_alone(script):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "repro.py").write_text(script)
+        done = subprocess.run([sys.executable, "repro.py"], cwd=folder, capture_output=True)
+    # A script that broke before its call has printed nothing.
+    return done.returncode != 0 and done.stdout.startswith(b"expected:")
+
+
+def show(supervisor, pairs):
+    witnesses = [(known, stored) for _, known in pairs for stored in known.witnesses.values()]
+    for known, stored in sorted(witnesses, key=plainness)[:MOST_TRIES]:
+        target = stored.subject.target
+        bench = Bench(stored.subject.binding, target, supervisor)
+        failure = stored.prop.judge(bench, stored.case).failure
+        version = supervisor.facts["version"]
+        if stored.case.structure.neighbour is not None:
+            supervisor.refresh()
+        if failure is None or key(bench, stored.prop, failure) != known.key:
+            continue
+        witness = Witness(stored.prop, None, stored.case, failure)
+        defect = Defect(Group(known.key, witness, None), witness, 1, 1, stored.timeout)
+        record = TargetRecord(target.framework, version, target.mode, target.device)
+        finding, files = findings.file(bench, record, defect)
+        if fails_alone(script := files[finding.repro].decode()):
+            return Shown(finding, script, [entry for entry, _ in pairs])
+    return None
+
+
+def show_all(causes):
+    with closing(Supervisor(DEFAULT_TIMEOUT)) as supervisor:
+        return {cause: show(supervisor, pairs) for cause, pairs in causes}
+
+
+def apis_of(entries):
+    apis = sorted({entry.key.split("/")[1] for entry in entries})
+    more = f" and {len(apis) - MOST_APIS} more" * (len(apis) > MOST_APIS)
+    return ", ".join(f"`{api}`" for api in apis[:MOST_APIS]) + more
+
+
+def section(number, shown):
+    finding, entries = shown.finding, shown.entries
+    rows = {
+        "key": f"{finding.key} on {finding.target}",
+        "call": finding.call.replace("\n", "\n" + " " * 9),
+        "inputs": finding.inputs,
+        "right": one_line(finding.expected, 200),
+        "observed": one_line(finding.observed, 200),
+    }
+    modes = ", ".join(sorted({mode for entry in entries for mode in entry.modes}))
+    notes = [f"{apis_of(entries)}; {modes}", f"[Script]({finding.repro})"]
+    if shown.link:
+        notes.append(f"[Upstream report]({shown.link})")
+    if all(entry.depends_on_processor for entry in entries):
+        notes.append("It depends on the processor")
+    elif any(entry.flaky for entry in entries):
+        notes.append("It does not fail every time")
+    block = "\n".join(f"{name:<9}{text}" for name, text in rows.items() if text)
+    return (
+        f"### {number}. `{finding.api}`\n\n{entries[0].reason}.\n\n```\n{block}\n```\n\n"
+        + ". ".join(notes)
+        + "."
+    )
+
+
+def render(by_cause):
+    shown = sorted(
+        filter(None, by_cause.values()),
+        key=lambda s: (SYMPTOMS.index(s.finding.symptom), s.finding.key),
+    )
+    versions = {s.finding.target.framework: s.finding.target.version for s in shown}
+    releases = [f"{name} {versions[own].split('+')[0]}" for own, name in FRAMEWORKS.items()]
+    introduction = INTRODUCTION.format(
+        count=len(shown),
+        releases=f"{', '.join(releases[:-1])} and {releases[-1]}",
+        linked=sum(bool(s.link) for s in shown),
+    )
+    table, parts = [f"| Severity | {' | '.join(FRAMEWORKS.values())} |", "|---" * 4 + "|"], []
+    for title, symptoms in SEVERITIES.items():
+        own = [(n, s) for n, s in enumerate(shown, 1) if s.finding.symptom in symptoms]
+        counts = [sum(s.finding.target.framework == name for _, s in own) for name in FRAMEWORKS]
+        anchor = title.lower().replace(" ", "-")
+        table.append(f"| [{title}](#{anchor}) | {' | '.join(map(str, counts))} |")
+        parts += [f"## {title}", *(section(*pair) for pair in own)]
+    if unseen := [cause for cause, s in by_cause.items() if s is None]:
+        known = defects()
+        lines = (f"- {apis_of([e for e, _ in known[cause]])}: {cause[1]}." for cause in unseen)
+        preface = "The baseline also has these, but no script failed on its own on this machine."
+        parts += ["## Not counted", preface, "\n".join(lines)]
+    return "\n\n".join([introduction, "\n".join(table), *parts]) + "\n"
+
+
+def main():
+    causes, by_cause = sorted(defects().items()), {}
+    batches = [[pair for pair in causes if pair[0][0] == name] for name in FRAMEWORKS]
+    with ThreadPoolExecutor(2) as threads:
+        for found in threads.map(show_all, batches):
+            by_cause |= found
+    shutil.rmtree(DOCS / "repros", ignore_errors=True)
+    (DOCS / "repros").mkdir()
+    for shown in filter(None, by_cause.values()):
+        # Two defects may show under one key.
+        while (DOCS / shown.finding.repro).exists():
+            shown.finding.repro = shown.finding.repro.removesuffix(".py") + "-another.py"
+        (DOCS / shown.finding.repro).write_text(shown.script)
+    (DOCS / "findings.md").write_text(render(by_cause))
+
+
+if __name__ == "__main__":
+    main()

@@ -81,7 +81,7 @@ def describe_claim(claim: dict[str, Any]) -> str:
 
 def one_line(message: str, limit: int = 400) -> str:
     """A framework's message without its stack traces, node names and control characters."""
-    text = re.sub(r"(?s)Detected at node .*\n\n", "", message)
+    text = re.sub(r"(?s)Detected at node .*\n(Node: '[^']*')?\n", "", message)
     text = re.split(r"Stack trace for op|The op is created at|\nfrom user code|\n\s*Hint:", text)[0]
     text = " ".join(re.sub(r"{{.*?}}|[\x00-\x1f\x7f-\x9f]", " ", text).split())
     return text if len(text) <= limit else text[: limit - 3] + "..."

@@ -14,6 +14,10 @@ ONE_OFFSET = Limit("takes one diagonal", lambda c: c.k[0] == c.k[1])
 BAND_UNALIGNED = lenient("has no alignment", "alignment-is-known")
 MATRICES = Limit("takes matrices, not vectors", lambda c: min(c.ranks) >= 2)
 MATRIX_AND_VECTOR = Limit("takes a matrix and a vector", lambda c: c.rank >= 2 and c.ranks[1] == 1)
+AT_MOST_MATRICES = Limit("takes vectors and matrices", lambda c: max(c.ranks) <= 2)
+RHS_IS_MATRIX = Limit(
+    "reads an rhs of one rank less as a vector", lambda c: c.ranks[1] != c.rank - 1
+)
 VECTORS = ranks(1, 1)
 NO_BROADCAST = refuses(
     Limit("does not broadcast batches", lambda c: c.shapes[0][:-2] == c.shapes[1][:-2]),

@@ -16,9 +16,13 @@ def split_device(device: str) -> tuple[str, int]:
     return kind, int(index or 0)
 
 
+def is_gpu(device: str) -> bool:
+    return device.startswith("gpu")
+
+
 def require_device(device: str, present: Sequence[str], for_gpu: str) -> None:
     if device not in present:
-        advice = f"; a GPU needs its driver and {for_gpu}" if device.startswith("gpu") else ""
+        advice = f"; a GPU needs its driver and {for_gpu}" if is_gpu(device) else ""
         raise LookupError(f"there is no device {device}, only {', '.join(present)}{advice}")
 
 

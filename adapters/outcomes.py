@@ -21,7 +21,9 @@ _MEMORY_FAULT = re.compile(
     "illegal memory access|illegal instruction|misaligned address|unspecified launch failure"
     "|CUDA_ERROR_(ILLEGAL_|MISALIGNED|LAUNCH_FAILED)"
 )
-_DEVICE_ERROR = re.compile("(?i)cuda(_| )error|cublas|cusolver|cusparse|magma|device-side assert")
+_DEVICE_ERROR = re.compile(
+    "(?i)cuda(_| )(error|out of memory)|cublas|cusolver|cusparse|magma|device-side assert"
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class Outcome:
     @property
     def spoils_device(self) -> bool:
         """Whether every later kernel in the process may fail."""
-        return self.kind == "crashed" or bool(_DEVICE_ERROR.search(self.message))
+        is_device_error = self.kind == "raised" and _DEVICE_ERROR.search(self.message)
+        return self.kind == "crashed" or bool(is_device_error)
 
 
 def read_outcomes(

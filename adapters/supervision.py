@@ -19,6 +19,7 @@ import psutil
 from . import wire, worker
 from .backend import Program
 from .binding import Site, compose
+from .devices import is_gpu
 from .outcomes import Array, Outcome, read_outcomes
 from .staging import Staging
 from .targets import Target
@@ -28,6 +29,8 @@ STARTUP_SECONDS = 300
 # Growth since start-up, in bytes. TensorFlow frees nothing that it compiles.
 RECYCLE_GROWTH = 400 * 2**20
 RUNAWAY_GROWTH = 2 * 2**30
+# Room for cuBLAS, cuSOLVER and their kernels, which load at their first use.
+_GPU_LIBRARIES = 2 * 2**30
 # A larger buffer would be mapped and unmapped for each message.
 _CHUNK_BYTES = 2**16
 _DISK_IS_FULL = "No space left on device"
@@ -106,10 +109,12 @@ class Supervisor:
             program = _first_program(target)
             ones = [np.ones((1, 2), np.float32)]
             (outcome,) = self._exchange(target, program, ones, 1, STARTUP_SECONDS)
-            if outcome.kind != "returned":
+            # Each case of a mode that the release lacks then counts as unsupported.
+            lacks_mode = outcome.kind == "missing" and target.mode != "eager"
+            if outcome.kind != "returned" and not lacks_mode:
                 raise WorkerError(f"{target} cannot add two numbers: {outcome.message}")
             self._warm_modes.add(target.mode)
-            self._resting_size = self._size()
+            self._resting_size = self._size() + _GPU_LIBRARIES * is_gpu(target.device)
             if self._resting_size > self._limit():
                 raise WorkerError(
                     f"an idle worker for {target} takes {self._resting_size / 2**20:.0f} MB, "
@@ -302,7 +307,7 @@ class Supervisor:
     def _limit(self) -> float:
         assert self._home is not None
         # A GPU's libraries alone take gigabytes, so there the cap is on growth too.
-        on_cpu = self._home.device.startswith("cpu")
+        on_cpu = not is_gpu(self._home.device)
         if self._memory_cap is not None and on_cpu and self._resting_size < float("inf"):
             return self._memory_cap
         return self._resting_size + (self._memory_cap or RUNAWAY_GROWTH)

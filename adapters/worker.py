@@ -12,6 +12,7 @@ import importlib
 import importlib.util
 import json
 import os
+import re
 import signal
 import socket
 import sys
@@ -21,7 +22,7 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, Protocol
 
-from .devices import driver_version
+from .devices import driver_version, is_gpu
 from .wire import Raw, Replies, decode, encode
 
 FORK, REAP = b"f", b"r"
@@ -119,7 +120,7 @@ def _serve(channel: socket.socket, settings: dict[str, Any]) -> None:
     try:
         runtime: Any = importlib.import_module(settings["runtime"])
         facts = runtime.start(settings["device"], **settings["options"])
-        if settings["device"].startswith("gpu"):
+        if is_gpu(settings["device"]):
             card, cuda = runtime.describe(settings["device"])
             facts["gpu"] = {"card": card, "driver": driver_version(), "cuda": cuda}
     except Exception as error:
@@ -160,7 +161,7 @@ class _Session:
             return
         program = self._load(request, [(raw.dtype, raw.data.shape[1:]) for raw in stacks])
         if program is None or not _exists(program, request["api"]):
-            message = f"this release lacks {request['api']}, or a module that it needs"
+            message = f"this release lacks {request['api']}, or a module or mode that it needs"
             self._replies.tell({"missing": message})
             return
         placement = compile(request["placement"] or "nullcontext()", "placement", "eval")
@@ -193,7 +194,7 @@ class _Session:
             try:
                 exec(source, vars(self._program))
             except Exception as error:
-                if isinstance(error, ImportError) and not request["own_code"]:
+                if _is_lack(error) and not request["own_code"]:
                     self._loaded = None
                     return None
                 raise Untrustworthy(f"a program would not load: {_describe(error)}") from None
@@ -229,6 +230,12 @@ class _Session:
         except Exception as error:
             # The call itself returned, so this must not pass for a refusal by the framework.
             raise Untrustworthy(f"a result could not be read: {_describe(error)}") from None
+
+
+def _is_lack(error: Exception) -> bool:
+    """Whether a program would not load for want of a module, or of a mode such as torch.compile."""
+    lack = r"AttributeError: module .* has no attribute|RuntimeError: .*not (yet )?supported"
+    return isinstance(error, ImportError) or bool(re.match(lack, _describe(error)))
 
 
 def _exists(program: ModuleType, api: str | None) -> bool:

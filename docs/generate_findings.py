@@ -35,6 +35,7 @@ SEVERITIES = {
 }
 MOST_TRIES = 5
 MOST_APIS = 6
+MOST_SECONDS = 300
 
 INTRODUCTION = """\
 # Defects of the pinned releases
@@ -82,9 +83,11 @@ def plainness(pair):
 def fails_alone(script):
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "repro.py").write_text(script)
-        done = subprocess.run([sys.executable, "repro.py"], cwd=folder, capture_output=True)
-    # A script that broke before its call has printed nothing.
-    return done.returncode != 0 and done.stdout.startswith(b"expected:")
+        command = [sys.executable, "repro.py"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, timeout=MOST_SECONDS)
+    # A script that is itself broken exits 1 too, but does not get as far as an observation.
+    has_failed = done.returncode < 0 or (done.returncode == 1 and b"observed:" in done.stdout)
+    return has_failed and b"expected:" in done.stdout
 
 
 def show(supervisor, pairs):

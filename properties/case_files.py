@@ -21,6 +21,7 @@ from ..reference.differences import invariants
 from ..reference.dtypes import Array
 from ..reference.op import Op
 from ..reference.shapes import Dense, Shape, Sparse
+from . import versioned
 from .bench import Subject
 from .cases import Case, Structure
 from .property import Property
@@ -34,14 +35,6 @@ MOST_ELEMENTS = 2**25
 # JSON has no NaN, infinity or complex number, so those are strings that Python's complex() reads.
 Number = bool | int | float | str
 Size = Annotated[int, msgspec.Meta(ge=0)]
-
-
-class BadCaseFile(Exception):
-    pass
-
-
-class _Versioned(msgspec.Struct):
-    format: int
 
 
 class _Strict(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -162,6 +155,7 @@ class StoredCase(msgspec.Struct):
     subject: Subject
     prop: Property
     case: Case
+    symptom: str
     flaky: bool
     timeout: float | None
 
@@ -172,16 +166,13 @@ def load(path: Path) -> StoredCase:
             raise ValueError(f"it is larger than the limit of {MOST_BYTES >> 20} MB")
         return decode(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
-        raise BadCaseFile(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
-        raise BadCaseFile(f"{path} is not a usable case file: {error}") from None
+        raise versioned.BadFile(f"cannot read {path}: {error.strerror}") from None
+    except versioned.DECODING_ERRORS as error:
+        raise versioned.BadFile(f"{path} is not a usable case file: {error}") from None
 
 
 def decode(text: str) -> StoredCase:
-    version = msgspec.json.decode(text, type=_Versioned).format
-    if version != FORMAT:
-        raise ValueError(f"it has format {version}, and this opconform reads format {FORMAT}")
-    return _from_file(msgspec.json.decode(text, type=_File))
+    return _from_file(versioned.decode(text, _File, FORMAT))
 
 
 def _require(holds: object, problem: str) -> None:
@@ -321,6 +312,5 @@ def _from_file(stored: _File) -> StoredCase:
         f"the cotangent or directions must be {', '.join(map(str, needed))}",
     )
     directions = tuple(_from_operand(operand, sets) for operand in given)
-    return StoredCase(
-        subject, prop, Case(structure, sets, inputs, directions), stored.flaky, stored.timeout
-    )
+    case = Case(structure, sets, inputs, directions)
+    return StoredCase(subject, prop, case, stored.symptom, stored.flaky, stored.timeout)

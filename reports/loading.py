@@ -2,33 +2,19 @@
 
 from pathlib import Path
 
-import msgspec
-
+from ..properties import versioned
 from .record import FORMAT, Report
 
 MOST_BYTES = 256 * 2**20
 
 
-class BadReport(Exception):
-    """Names the file, the place in it and the cause."""
-
-
-class _Versioned(msgspec.Struct):
-    format: int
-
-
 def load(path: Path) -> Report:
     try:
-        text = _read(path)
-        # The number comes first, since a newer format may differ in any other field.
-        version = msgspec.json.decode(text, type=_Versioned).format
-        if version != FORMAT:
-            raise ValueError(f"it has format {version}, and this opconform reads format {FORMAT}")
-        return msgspec.json.decode(text, type=Report)
+        return versioned.decode(_read(path), Report, FORMAT)
     except OSError as error:
-        raise BadReport(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
-        raise BadReport(f"{path} is not a usable report: {error}") from None
+        raise versioned.BadFile(f"cannot read {path}: {error.strerror}") from None
+    except versioned.DECODING_ERRORS as error:
+        raise versioned.BadFile(f"{path} is not a usable report: {error}") from None
 
 
 def _read(path: Path) -> str:

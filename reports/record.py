@@ -234,5 +234,5 @@ class Report(Struct, kw_only=True):
 def rank(finding: Finding) -> tuple[object, ...]:
     """New silent wrong answers first, and within a symptom what is certain and about a real api."""
     severity = SYMPTOMS.index(finding.symptom)
-    doubt = finding.flaky, not finding.native
+    doubt = finding.flaky, not finding.runs, not finding.native
     return finding.status == "known", severity, doubt, finding.key, str(finding.target)

@@ -6,16 +6,12 @@ from rich.console import Console
 
 from ..reports import outcomes
 from ..reports.diff import compare, render
-from ..reports.loading import BadReport, load
-from ..reports.plain_text import printable_line
-from .errors import CLEAN, FINDINGS, UNTRUSTED, Misuse
+from ..reports.loading import load
+from .errors import CLEAN, FINDINGS, UNTRUSTED
 
 
 def diff(old: Path, new: Path) -> int:
-    try:
-        before, after = load(old), load(new)
-    except BadReport as error:
-        raise Misuse(printable_line(str(error))) from None
+    before, after = load(old), load(new)
     changes = compare(before, after)
     console = Console(highlight=False)
     for line in render(before, after, changes):

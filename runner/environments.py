@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 
+from ..adapters.devices import is_gpu
 from ..adapters.targets import BACKENDS, Target
 from .errors import Misuse, Untrusted
 from .settings import Settings, target_name
@@ -32,7 +33,7 @@ class Environment:
     tf32: bool = False
 
     def target(self, framework: str, mode: str = "eager", device: str = "cpu") -> Target:
-        tf32 = self.tf32 and device.startswith("gpu")
+        tf32 = self.tf32 and is_gpu(device)
         return Target(
             framework, mode, device, self.python, self.preload, self.name, self.variables, tf32
         )

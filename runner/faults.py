@@ -6,6 +6,8 @@ import click
 
 from ..adapters.supervision import BrokenPreload, WorkerError
 from ..properties.verdicts import one_line
+from ..properties.versioned import BadFile
+from ..reports.plain_text import printable_line
 from .errors import Misuse, Untrusted
 from .plugins import blame_plugin
 
@@ -13,6 +15,8 @@ from .plugins import blame_plugin
 def explained(error: Exception) -> click.ClickException:
     if isinstance(error, click.ClickException):
         return error
+    if isinstance(error, BadFile):
+        return Misuse(printable_line(str(error)))
     if blamed := blame_plugin(error):
         return blamed
     if isinstance(error, WorkerError | OSError):

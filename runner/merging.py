@@ -53,10 +53,7 @@ _Part = tuple[Path, Report, Shard]
 
 
 def _load(path: Path) -> _Part:
-    try:
-        report = loading.load(path)
-    except loading.BadReport as error:
-        raise Misuse(str(error)) from None
+    report = loading.load(path)
     if report.shard is None:
         raise Misuse(f"{path} is not the report of a run with --shard")
     if not report.complete:
@@ -70,7 +67,7 @@ def _require_one_whole(parts: Sequence[_Part]) -> None:
         if (shard.plan, shard.count) != (model.plan, model.count):
             raise Misuse(
                 f"{first} and {path} are shards of different runs: their selections, profiles, "
-                "seeds, baselines, numbers of shards or releases of opconform differ"
+                "seeds, baselines, preloads, numbers of shards or releases of opconform differ"
             )
         if shard.index in seen:
             raise Misuse(f"{seen[shard.index]} and {path} are both shard {shard.index}")

@@ -28,11 +28,11 @@ class Replay:
         self, path: Path, wanted: str | None, settings: Settings, timeout: float | None
     ) -> None:
         environment = environment_for(settings, wanted or "")
+        self.stored = stored = case_files.load(path)
+        own = stored.subject.target
         try:
-            self.stored = stored = case_files.load(path)
-            own = stored.subject.target
             framework, mode, device = parse_target(settings.spelled_out(wanted or str(own)))
-        except (case_files.BadCaseFile, ValueError) as error:
+        except ValueError as error:
             raise Misuse(str(error)) from None
         mode = mode or (own.mode if framework == own.framework else "eager")
         self.environment = replace(environment, tf32=own.tf32)

@@ -3,8 +3,11 @@
 import hashlib
 import heapq
 from collections.abc import Sequence
+from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 
+from ..adapters.targets import Target
 from ..properties.search import Unit
 from ..reports.record import Shard
 from . import quantities
@@ -33,13 +36,19 @@ def _cost(unit: Unit) -> int:
     return round(unit.budget + unit.prop.least_cost(unit.subject)) + 1
 
 
+@cache
+def _setting(target: Target) -> tuple[object, ...]:
+    preload = target.preload and hashlib.sha256(Path(target.preload).read_bytes()).hexdigest()
+    return target.tf32, target.variables, preload
+
+
 def _fingerprint(units: Sequence[Unit]) -> str:
     """Of all that decides a run's cases and verdicts, but for where its files lie."""
     described = [
         (
             (unit.subject.op.name, unit.subject.binding.api, str(unit.subject.target)),
             (unit.prop.name, _cost(unit), unit.pool_size, unit.seed, unit.rounds),
-            unit.subject.target.tf32,
+            _setting(unit.subject.target),
             [
                 (k.key, list(k.witnesses), [[*map(sorted, clause)] for clause in k.clauses])
                 for k in unit.known

@@ -42,7 +42,7 @@ def update(paths: Sequence[Path], name: str) -> None:
 
     @cache
     def case_text(file: Path) -> str:
-        _stored(file)
+        case_files.load(file)
         return msgspec.json.format(file.read_text(encoding="utf-8-sig"), indent=-1)
 
     def witness(finding: Finding) -> str:
@@ -73,10 +73,7 @@ def update(paths: Sequence[Path], name: str) -> None:
 
 
 def _load(path: Path) -> Report:
-    try:
-        report = loading.load(path)
-    except loading.BadReport as error:
-        raise Misuse(str(error)) from None
+    report = loading.load(path)
     if not report.complete:
         raise Misuse(f"{path} is the report of a run that did not finish")
     for finding in report.findings:
@@ -87,15 +84,8 @@ def _load(path: Path) -> Report:
     return report
 
 
-def _stored(path: Path) -> case_files.StoredCase:
-    try:
-        return case_files.load(path)
-    except case_files.BadCaseFile as error:
-        raise Misuse(str(error)) from None
-
-
 def _traits(path: Path) -> str:
-    stored = _stored(path)
+    stored = case_files.load(path)
     return traits_line(traits(stored.subject, stored.case.structure))
 
 

@@ -57,6 +57,13 @@ def test_a_skipped_release_stays_a_suspect():
     )
 
 
+def test_a_release_that_a_list_left_out_stays_a_suspect():
+    offered = [Release(Version(text)) for text in ("1.0", "1.1", "1.2rc1", "1.2")]
+    assert conclusion("jax", offered[::3], Bracket(0, 1, False, True), offered) == (
+        "Fixed in jax 1.2, or in one that --versions left out: 1.1. The case still fails on 1.0."
+    )
+
+
 @pytest.fixture
 def bisect(opconform, tmp_path):
     """With an index in a folder, whose files are all missing."""

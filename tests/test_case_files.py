@@ -11,6 +11,7 @@ from opconform.properties.bench import Subject
 from opconform.properties.candidates import candidates
 from opconform.properties.pools import pool
 from opconform.properties.registry import PROPERTIES
+from opconform.properties.versioned import BadFile
 from opconform.runner.profiles import PROFILES
 
 # Format 1, as released. Users keep such files, so this text must go on loading unchanged.
@@ -107,7 +108,7 @@ def edited(change):
 def test_a_bad_file_is_refused_by_name_and_cause(tmp_path, text, cause):
     path = tmp_path / "case.json"
     path.write_text(text)
-    with pytest.raises(case_files.BadCaseFile, match=r"case\.json") as refusal:
+    with pytest.raises(BadFile, match=r"case\.json") as refusal:
         case_files.load(path)
     assert cause in str(refusal.value)
 

@@ -55,7 +55,9 @@ def test_a_kill_loses_no_finding_and_resuming_finishes_it(opconform, command, fo
     other = opconform("hunt --resume --time 1s --api torch.triu", folder=folder)
     assert (other.status, "another --api" in other.stderr) == (2, True)
 
-    run = opconform("hunt --resume --time 15s --jobs 1", folder=folder)
+    (elsewhere := folder / "elsewhere").mkdir()
+    run = opconform("hunt --resume --time 15s --jobs 1 --out ../opconform-out", folder=elsewhere)
+    run.folder = folder
     assert (run.status, run.report["complete"], run.keys) == (1, True, {KEY}), run.stderr
     finding = run.finding(KEY)
     assert (finding["failed_runs"], finding["suspect"]) == (5, False)
@@ -87,6 +89,36 @@ def test_a_hunt_that_cannot_write_says_so_and_resumes(opconform, command, folder
     (folder / "plant.py").write_text("")
     run = opconform("hunt --resume --time 1s --jobs 1", folder=folder)
     assert run.keys == {KEY}
+
+    # False starts keep the findings too.
+    (folder / "plant.py").write_text("1 / 0")
+    for _ in range(2):
+        assert opconform(f"hunt {TRIL} --time 1s --preload plant.py", folder=folder).status == 2
+    assert list(folder.glob("opconform-out/hunt-state.previous/findings/*.json"))
+
+
+def test_a_hunt_outlives_a_killed_station_and_is_not_green_with_a_hang(command, folder):
+    hangs_later = """
+import os, time, torch
+tril = torch.tril
+def hanging(x, k, **out):
+    if os.path.exists("hang"):
+        open("hanging", "w")
+        time.sleep(600)
+    open("ran", "w")
+    return tril(x, k, **out)
+torch.tril = hanging
+"""
+    (folder / "plant.py").write_text(hangs_later)
+    words = [command, *f"hunt {TRIL} --time 12s --preload plant.py".split()]
+    with subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL, stderr=-1) as process:
+        wait_for(process, (folder / "ran").exists)
+        (station,) = psutil.Process(process.pid).children()
+        station.kill()
+        (folder / "hang").touch()
+        stderr = process.communicate(timeout=120)[1].decode()
+    assert (process.returncode, (folder / "hanging").exists()) == (3, True), stderr
+    assert "had not answered" in stderr
 
 
 ROLLS = """

@@ -95,6 +95,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_report(opconform, whole, c
     with subprocess.Popen(
         words, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     ) as process:
+        assert process.stderr.readline() == "Running on 2 threads of 2 Dask workers.\n"
         assert "calls compared" in process.stderr.readline()
         workers[0].kill()
         assert process.poll() is None

@@ -24,9 +24,10 @@ from records import (
     unsupported,
 )
 
+from opconform.properties.versioned import BadFile
 from opconform.reports import html, junit, loading, markdown
 from opconform.reports.heat_maps import heat_maps
-from opconform.reports.loading import BadReport, load
+from opconform.reports.loading import load
 from opconform.reports.record import TargetRecord, Window
 from opconform.runner import output
 from opconform.runner.errors import Misuse
@@ -114,7 +115,7 @@ def test_a_report_of_the_earlier_release_opens_whole(tmp_path, mark, line_end):
 def test_a_bad_report_is_refused_with_its_file_place_and_cause(tmp_path, contents, words):
     path = tmp_path / "bad.json"
     path.write_bytes(contents)
-    with pytest.raises(BadReport) as refusal:
+    with pytest.raises(BadFile) as refusal:
         load(path)
     assert [word for word in [str(path), *words] if word not in str(refusal.value)] == []
 
@@ -124,7 +125,7 @@ def test_a_report_past_the_size_limit_is_refused_unread(tmp_path):
     # Reading would trip on this byte first.
     path.write_bytes(b"\xff")
     os.truncate(path, loading.MOST_BYTES + 1)
-    with pytest.raises(BadReport, match="limit of 256 MB"):
+    with pytest.raises(BadFile, match="limit of 256 MB"):
         load(path)
 
 

@@ -209,6 +209,17 @@ def test_an_api_that_a_release_lacks_is_unsupported(brief):
     assert counts["torch.triu"] == (False, True)
 
 
+def test_a_mode_that_a_release_lacks_is_unsupported(brief):
+    selection = "--target torch:eager --target torch:vmap --api torch.tril --property values"
+    run = brief(f"check {selection} --jobs 1", preload="import torch\ndel torch.vmap")
+    assert run.status == 0, run.stderr
+    counts = {
+        r["target"]["mode"]: (r["compared"] > 0, r["unsupported"] > 0)
+        for r in run.report["results"]
+    }
+    assert (counts["eager"][0], counts["vmap"]) == (True, (False, True))
+
+
 def test_a_release_without_symbolic_shapes_is_unsupported_there(brief):
     preload = "import sys, jax\nsys.modules['jax.export'] = None"
     run = brief("check --target jax:jit --api jax.numpy.tril --property shapes", preload=preload)

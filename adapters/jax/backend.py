@@ -4,7 +4,7 @@ import re
 
 from ..backend import Backend, Inference, Mode, array_source, spelled_vocabulary
 from ..binding import Site
-from ..devices import split_device
+from ..devices import is_gpu, split_device
 from ..staging import MappedAxes
 from .bindings import BINDINGS
 from .dense_bindings import GAPS
@@ -151,7 +151,7 @@ class Jax(Backend):
 
     def setup(self, site: Site, body: str) -> list[str]:
         lines = ['jax.config.update("jax_enable_x64", True)']
-        if site.device.startswith("gpu"):
+        if is_gpu(site.device):
             precision = "tensorfloat32" if site.tf32 else "highest"
             lines.append(f'jax.config.update("jax_default_matmul_precision", "{precision}")')
         return lines

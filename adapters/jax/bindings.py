@@ -25,6 +25,7 @@ from ..composition import (
 )
 from ..conventions import (
     ANY_RESULT_TYPE,
+    AT_MOST_MATRICES,
     CASTS_VALUE,
     COUNTED_AXES,
     FIRST_AXES,
@@ -214,7 +215,6 @@ _SQUEEZES = [
 
 _NUMBERS = "(({lhs_contracting}, {rhs_contracting}), ({lhs_batch}, {rhs_batch}))"
 _PREFERRED = "preferred_element_type={preferred_element_type}"
-_AT_MOST_MATRICES = Limit("takes vectors and matrices", lambda c: max(c.ranks) <= 2)
 
 
 def _tensordot(api: str) -> Binding:
@@ -247,10 +247,10 @@ _PRODUCTS = [
         "matmul",
         "jax.numpy.linalg.multi_dot",
         "jnp.linalg.multi_dot([a, b])",
-        _AT_MOST_MATRICES,
+        AT_MOST_MATRICES,
         PROMOTES,
     ),
-    _product("matmul", "jax.lax.dot", _AT_MOST_MATRICES),
+    _product("matmul", "jax.lax.dot", AT_MOST_MATRICES),
     _product(
         "matmul",
         "jax.lax.batch_matmul",

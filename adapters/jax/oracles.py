@@ -4,8 +4,9 @@ import math
 
 from ..binding import Limit, Site, element_types, only, oracle
 from ..conventions import ANY_RESULT_TYPE
+from ..devices import is_gpu
 
-_ON_HOST = Limit("reads the buffer in place", lambda c: c.device.startswith("cpu"))
+_ON_HOST = Limit("reads the buffer in place", lambda c: not is_gpu(c.device))
 _FILLED = Limit(
     "an empty array has no elements to tell a layout by", lambda c: 0 not in c.shapes[0]
 )

@@ -4,7 +4,7 @@ import re
 
 from ..backend import Backend, Inference, Mode, array_source, spelled_vocabulary
 from ..binding import Site
-from ..devices import split_device
+from ..devices import is_gpu, split_device
 from .bindings import BINDINGS
 from .dense_bindings import GAPS
 
@@ -153,7 +153,7 @@ class TensorFlow(Backend):
         )
 
     def setup(self, site: Site, body: str) -> list[str]:
-        if not site.device.startswith("gpu"):
+        if not is_gpu(site.device):
             return []
         return [
             "tf.config.set_soft_device_placement(False)",

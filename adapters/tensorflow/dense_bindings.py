@@ -14,6 +14,7 @@ from ..binding import (
     lenient,
     only,
 )
+from ..conventions import RHS_IS_MATRIX
 from ..dense_conventions import (
     LOWER_ONLY,
     MATRIX_RHS,
@@ -59,9 +60,6 @@ _NO_GUARANTEE = lenient("gives no guarantee for a singular matrix", "matrix-is-i
 _NO_UNIT_DIAGONAL = only("reads the diagonal", unit_diagonal=False)
 _TRIANGULAR = (MATRIX_RHS, _NO_UNIT_DIAGONAL)
 _TRIANGULAR_FLAGS = "lower={lower}, adjoint={adjoint}"
-_RHS_IS_MATRIX = Limit(
-    "reads an rhs of one rank less as a vector", lambda c: c.ranks[1] != c.rank - 1
-)
 _EXTRA_BANDS = Limit(
     "takes a band past the corner as all padding",
     lambda c: c.broken != "band-count-fits" or c.shapes[0][-2] == 0,
@@ -113,7 +111,7 @@ _SOLVES = [
             "plain",
             f"tf.linalg.banded_triangular_solve(bands, b, {_TRIANGULAR_FLAGS})",
             MATRIX_RHS,
-            _RHS_IS_MATRIX,
+            RHS_IS_MATRIX,
         ),
         form(
             "vector",

@@ -18,12 +18,12 @@ from ..conventions import (
 from .diagonal_bindings import SQUEEZE_LIMITS
 from .product_bindings import tensordot
 
-_TNP = "tf.experimental.numpy"
+TNP = "tf.experimental.numpy"
 
 
 def _bind(op: str, name: str, arguments: str, *parts: Form | Limit, **options: Any) -> Binding:
-    plain = form("plain", f"{_TNP}.{name}({arguments})", **options)
-    return bind(op, f"{_TNP}.{name}", plain, *parts)
+    plain = form("plain", f"{TNP}.{name}({arguments})", **options)
+    return bind(op, f"{TNP}.{name}", plain, *parts)
 
 
 _TWO_AXES = "x, {offset}, {axis1}, {axis2}"
@@ -33,15 +33,15 @@ BINDINGS = [
         "trace",
         "trace",
         _TWO_AXES,
-        form("default-axes", _TNP + ".trace(x, {offset})", FIRST_AXES, result_dtype=numpy_sum_type),
-        form("dtype", f"{_TNP}.trace({_TWO_AXES}, dtype=x.dtype)", sets_accumulator=True),
+        form("default-axes", TNP + ".trace(x, {offset})", FIRST_AXES, result_dtype=numpy_sum_type),
+        form("dtype", f"{TNP}.trace({_TWO_AXES}, dtype=x.dtype)", sets_accumulator=True),
         result_dtype=numpy_sum_type,
     ),
     _bind(
         "diagonal",
         "diagonal",
         _TWO_AXES,
-        form("default-axes", _TNP + ".diagonal(x, {offset})", FIRST_AXES),
+        form("default-axes", TNP + ".diagonal(x, {offset})", FIRST_AXES),
     ),
     _bind("diagonal", "diag", "x, {offset}", ranks(2), MATRIX_AXES),
     _bind("diag_embed", "diag", "x, {offset}", ranks(1), MATRIX_AXES),
@@ -54,26 +54,26 @@ BINDINGS = [
         "squeeze",
         "squeeze",
         "x, {axes}",
-        form("one-axis", lambda c: f"{_TNP}.squeeze(x, {c.axes[0]})", ONE_AXIS),
+        form("one-axis", lambda c: f"{TNP}.squeeze(x, {c.axes[0]})", ONE_AXIS),
         *SQUEEZE_LIMITS,
     ),
     _bind("strip_degenerate_dimensions", "squeeze", "x"),
     _bind("matmul", "matmul", "a, b", PROMOTES),
     bind(
         "matmul",
-        f"{_TNP}.vdot",
-        lambda c: f"{_TNP}.vdot({'tf.math.conj(a)' if 'complex' in c.element_type else 'a'}, b)",
+        f"{TNP}.vdot",
+        lambda c: f"{TNP}.vdot({'tf.math.conj(a)' if 'complex' in c.element_type else 'a'}, b)",
         VECTORS,
         PROMOTES,
     ),
-    tensordot(f"{_TNP}.tensordot", PROMOTES),
+    tensordot(f"{TNP}.tensordot", PROMOTES),
     _bind("tensordot", "dot", "a, b", NUMPY_DOT, PROMOTES),
     _bind("tensordot", "inner", "a, b", NUMPY_INNER, PROMOTES),
     _bind(
         "einsum",
         "einsum",
         "{equation}, {inputs}",
-        form("optimized", _TNP + ".einsum({equation}, {inputs}, optimize=True)"),
+        form("optimized", TNP + ".einsum({equation}, {inputs}, optimize=True)"),
         PROMOTES,
     ),
 ]

@@ -10,7 +10,7 @@ import numpy as np
 import tensorflow as tf
 from tensorflow.python.eager import forwardprop
 
-from ..devices import device_name, require_device, split_device
+from ..devices import device_name, is_gpu, require_device, split_device
 from ..wire import Raw, to_raw
 
 
@@ -48,7 +48,7 @@ def type_name(tensor: Any) -> str:
 
 
 def wait(results: Any, device: str) -> None:
-    if device.startswith("gpu"):
+    if is_gpu(device):
         tf.test.experimental.sync_devices()
 
 

@@ -18,8 +18,8 @@ from ..dense_conventions import (
     norm_axis,
     two_axes,
 )
+from .numpy_bindings import TNP
 
-_TNP = "tf.experimental.numpy"
 _POSITIVE_ORDER = Limit("takes positive orders", lambda c: c.ord > 0)
 _ONE_AXIS_OR_ALL = Limit(
     "reads two axes as a matrix norm", lambda c: c.axes is None or len(c.axes) == 1
@@ -70,7 +70,7 @@ BINDINGS = [
         stays_complex=True,
     ),
     _norm("matrix_norm", "tf.norm(a, {ord}, (-2, -1), {keepdims})", "fro", _MATRIX_ORDERS),
-    bind("kron", f"{_TNP}.kron", f"{_TNP}.kron(a, b)", PROMOTES),
+    bind("kron", f"{TNP}.kron", f"{TNP}.kron(a, b)", PROMOTES),
     bind(
         "kron",
         "tf.linalg.LinearOperatorKronecker.to_dense",
@@ -79,22 +79,22 @@ BINDINGS = [
         SINGLE_AND_DOUBLE,
         VALID,
     ),
-    bind("outer", f"{_TNP}.outer", f"{_TNP}.outer(a, b)", PROMOTES, FLATTENS),
+    bind("outer", f"{TNP}.outer", f"{TNP}.outer(a, b)", PROMOTES, FLATTENS),
     compose("vecdot", lambda c: _vecdot(c.element_type)),
     bind("cross", "tf.linalg.cross", "tf.linalg.cross(a, b)", LAST_AXIS, _SAME_SHAPE),
-    bind("cross", f"{_TNP}.cross", _TNP + ".cross(a, b, axis={axis})", PROMOTES, TWO_ENTRIES),
+    bind("cross", f"{TNP}.cross", TNP + ".cross(a, b, axis={axis})", PROMOTES, TWO_ENTRIES),
     bind("reshape", "tf.reshape", "tf.reshape(x, {shape})", _INFERS_ZERO),
     bind(
         "reshape",
-        f"{_TNP}.reshape",
-        _TNP + ".reshape(x, {shape})",
+        f"{TNP}.reshape",
+        TNP + ".reshape(x, {shape})",
         form(
             "column-major",
-            lambda c: f'tf.transpose({_TNP}.reshape(tf.transpose(x), {c.shape[::-1]}, "F"))',
+            lambda c: f'tf.transpose({TNP}.reshape(tf.transpose(x), {c.shape[::-1]}, "F"))',
         ),
         _INFERS_ZERO,
     ),
-    bind("reshape", f"{_TNP}.ravel", f"{_TNP}.ravel(x)", FLAT),
+    bind("reshape", f"{TNP}.ravel", f"{TNP}.ravel(x)", FLAT),
     bind(
         "transpose",
         "tf.transpose",
@@ -110,11 +110,11 @@ BINDINGS = [
         SWAPS_MATRIX_AXES,
     ),
     bind("transpose", "tf.linalg.adjoint", "tf.linalg.adjoint(tf.math.conj(x))", SWAPS_MATRIX_AXES),
-    bind("transpose", f"{_TNP}.transpose", _TNP + ".transpose(x, {axes})", since=_NEGATIVE_AXES),
-    bind("transpose", f"{_TNP}.swapaxes", lambda c: f"{_TNP}.swapaxes(x, {two_axes(c)})", ONE_SWAP),
+    bind("transpose", f"{TNP}.transpose", TNP + ".transpose(x, {axes})", since=_NEGATIVE_AXES),
+    bind("transpose", f"{TNP}.swapaxes", lambda c: f"{TNP}.swapaxes(x, {two_axes(c)})", ONE_SWAP),
     bind(
         "transpose",
-        f"{_TNP}.moveaxis",
-        lambda c: f"{_TNP}.moveaxis(x, {{axes}}, {tuple(range(c.rank))})",
+        f"{TNP}.moveaxis",
+        lambda c: f"{TNP}.moveaxis(x, {{axes}}, {tuple(range(c.rank))})",
     ),
 ]

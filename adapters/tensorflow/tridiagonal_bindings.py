@@ -1,7 +1,9 @@
 """TensorFlow's apis for tridiagonal matrices, in each of their formats."""
 
 from ..binding import VALID, Form, Limit, Site, bind, form, lenient
+from ..conventions import RHS_IS_MATRIX
 from ..dense_conventions import SINGLE_AND_DOUBLE
+from ..devices import is_gpu
 
 _ROWS = "superdiag[..., 0, :], maindiag[..., 0, :], subdiag[..., 0, :]"
 _COMPACT = "tf.concat([superdiag, maindiag, subdiag], -2)"
@@ -13,9 +15,6 @@ _SIZES_KNOWN = Limit(
     "builds its matrix with tf.linalg.diag, which needs known sizes", lambda c: not c.staging.told
 )
 _REPACKED = lenient("packs the diagonals anew", "diagonal-is-one-row", "three-diagonals")
-_RHS_IS_MATRIX = Limit(
-    "reads an rhs of one rank less as a vector", lambda c: c.ranks[1] != c.rank - 1
-)
 _ONE_COLUMN = Limit(
     "passes rhs as a vector, which is read as one only when the ranks are known",
     lambda c: c.shapes[1][-1:] == (1,) and c.ranks[1] == c.rank and None not in c.staging.told,
@@ -23,7 +22,7 @@ _ONE_COLUMN = Limit(
 _PIVOTS = Limit("cannot pivot under XLA", lambda c: c.mode != "xla")
 _DOMINANT = Limit("without pivoting, needs a dominant diagonal", lambda c: c.recipe == "dominant")
 _PIVOTS_IF_NEEDED = Limit(_PIVOTS.reason, lambda c: _PIVOTS.allows(c) or _DOMINANT.allows(c))
-_PERTURBS = Limit("cannot perturb on a GPU", lambda c: not c.device.startswith("gpu"))
+_PERTURBS = Limit("cannot perturb on a GPU", lambda c: not is_gpu(c.device))
 
 
 def _solve(name: str, code: str, *limits: Limit) -> Form:
@@ -109,7 +108,7 @@ BINDINGS = [
             _SOLVE + "(diagonals, tf.linalg.adjoint(rhs), "
             "transpose_rhs=True, conjugate_rhs=True<pivoting>)",
         ),
-        _RHS_IS_MATRIX,
+        RHS_IS_MATRIX,
         SINGLE_AND_DOUBLE,
     ),
     bind(

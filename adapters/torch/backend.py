@@ -4,6 +4,7 @@ import re
 
 from ..backend import Backend, Inference, Mode, spelled_vocabulary
 from ..binding import Site
+from ..devices import is_gpu
 from .bindings import BINDINGS
 from .dense_bindings import GAPS
 
@@ -130,7 +131,7 @@ class Torch(Backend):
     def setup(self, site: Site, body: str) -> list[str]:
         device = "meta" if site.staging.inferring and site.mode == "eager" else site.device
         lines = [f'device = "{_device(device)}"'] if "=device" in body else []
-        if device.startswith("gpu"):
+        if is_gpu(device):
             allow = "torch.backends.cuda.matmul.allow"
             lines.append(f"{allow}_tf32 = {site.tf32}")
             # By default cuBLAS may accumulate half precision as it is.

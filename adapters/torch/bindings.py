@@ -25,6 +25,7 @@ from ..composition import (
     tridiagonal_product,
 )
 from ..conventions import (
+    AT_MOST_MATRICES,
     BAND_UNALIGNED,
     CASTS_VALUE,
     COUNTED_AXES,
@@ -239,7 +240,6 @@ _SQUEEZES = [
     *_squeeze("torch.Tensor.squeeze_", "x.squeeze_(<dim>)\nx", in_place=True),
 ]
 
-_AT_MOST_MATRICES = Limit("takes vectors and matrices", lambda c: max(c.ranks) <= 2)
 _STRETCHES_SUM = Limit(
     "broadcasts a summed axis of size 1",
     lambda c: c.broken != "contracted-sizes-match" or not _stretches_contraction(c),
@@ -264,7 +264,7 @@ _PRODUCTS = [
         "torch.linalg.multi_dot",
         "torch.linalg.multi_dot([a, b])",
         into_out("torch.linalg.multi_dot([a, b])"),
-        _AT_MOST_MATRICES,
+        AT_MOST_MATRICES,
     ),
     bind("matmul", "torch.chain_matmul", "torch.chain_matmul(a, b)", only_ranks(2, 2)),
     bind(

@@ -32,6 +32,7 @@ from ..dense_conventions import (
     TAKES_INTEGERS,
     THIN,
 )
+from ..devices import is_gpu
 from .spellings import function_and_method, into_out
 
 GAPS = {"banded_triangular_solve": "PyTorch has no banded solver"}
@@ -39,7 +40,7 @@ GAPS = {"banded_triangular_solve": "PyTorch has no banded solver"}
 _ANY_FINITE = lenient("promises nothing for entries that are not finite", "entries-are-finite")
 _LAPACK = (SINGLE_AND_DOUBLE, _ANY_FINITE)
 _NO_DERIVATIVE = Limit("has no derivative", lambda c: not c.staging.wrt)
-_ON_CPU = Limit("is for the CPU", lambda c: not c.device.startswith("gpu"))
+_ON_CPU = Limit("is for the CPU", lambda c: not is_gpu(c.device))
 _GIVES_INFO = lenient(
     "signals through `info`, which is not asked for",
     "matrix-is-invertible",

@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from ..devices import device_name, require_device, split_device
+from ..devices import device_name, is_gpu, require_device, split_device
 from ..wire import Raw
 
 
@@ -36,7 +36,7 @@ def type_name(tensor: Any) -> str:
 
 
 def wait(results: Any, device: str) -> None:
-    if device.startswith("gpu"):
+    if is_gpu(device):
         torch.cuda.synchronize(device.replace("gpu", "cuda"))
 
 

@@ -6,7 +6,10 @@ from contextlib import closing
 from dataclasses import replace
 
 import click
+from packaging.version import Version
 
+from ...adapters import targets
+from ...adapters.devices import is_gpu
 from ...adapters.supervision import Supervisor, WorkerError
 from ...properties.bench import Bench
 from ...properties.sightings import key
@@ -25,6 +28,8 @@ _SIZES = {
     "torch": "about 3 GB from PyPI on Linux. For the CPU builds, of about 250 MB, set "
     "UV_DEFAULT_INDEX=https://download.pytorch.org/whl/cpu",
 }
+# One defect may show as either, by the size of an error or by what lies out of bounds.
+_KIN = ({"wrong-values", "imprecise"}, {"crash", "accepts-invalid"})
 
 
 def bisect(replay: Replay, versions: str, is_dry: bool) -> int:
@@ -32,7 +37,8 @@ def bisect(replay: Replay, versions: str, is_dry: bool) -> int:
     if target.backend.adapter_source is not None:
         raise Misuse(f"bisect installs TensorFlow, PyTorch or JAX, and not {target.framework}")
     shelf = Shelf(target)
-    releases = index.releases(shelf.package, wanted)
+    offered = index.releases(shelf.package)
+    releases = index.chosen(offered, wanted)
     if len(releases) < 2:
         found = counted(len(releases), "release")
         raise Misuse(f"--versions {versions} holds {found} of {shelf.package}, and needs two")
@@ -40,9 +46,12 @@ def bisect(replay: Replay, versions: str, is_dry: bool) -> int:
     if is_dry:
         return CLEAN
     skipped: list[Release] = []
+    said: list[str] = []
 
     def passes(position: int) -> bool | None:
         verdict, text = _try(replay, shelf, releases[position])
+        said.append(text)
+        _stop_if_hopeless(said)
         click.echo(printable_line(f"{shelf.package} {releases[position]}: {text}"))
         skipped.extend([releases[position]] * (verdict is None))
         return verdict
@@ -52,8 +61,15 @@ def bisect(replay: Replay, versions: str, is_dry: bool) -> int:
         click.echo(f"Skipped: {_listed(sorted(skipped, key=lambda release: release.version))}")
     if bracket is None:
         raise Untrusted("the case could not be judged on two releases")
-    click.echo(conclusion(target.framework, releases, bracket))
+    click.echo(conclusion(target.framework, releases, bracket, offered))
     return FINDINGS if bracket.passes_before == bracket.passes_after else CLEAN
+
+
+def _stop_if_hopeless(said: Sequence[str]) -> None:
+    """A fault of this machine or of the preload would have every release downloaded in vain."""
+    is_local = any(words in said[-1] for words in ("--preload", "there is no device"))
+    if "No space left" in said[-1] or (is_local and len(said) >= 3 and len({*said}) == 1):
+        raise Untrusted(said[-1].removeprefix("skipped, since "))
 
 
 def _listed(releases: Sequence[Release]) -> str:
@@ -67,7 +83,7 @@ def _announce(shelf: Shelf, releases: Sequence[Release], device: str) -> None:
     if not absent:
         click.echo(f"Nothing to download: all are in {shelf.folder}.")
         return
-    size = _SIZES.get(shelf.package, "about 1 GB") if device.startswith("cpu") else "about 3 GB"
+    size = _SIZES.get(shelf.package, "about 1 GB") if not is_gpu(device) else "about 3 GB"
     click.echo(
         f"Will download up to {most} of them, and one more for each that is skipped, with their "
         f"dependencies, from {index.public_index_url()} into {shelf.folder}. Each is {size}."
@@ -84,23 +100,46 @@ def _try(replay: Replay, shelf: Shelf, release: Release) -> tuple[bool | None, s
             benches = [Bench(subject.binding, target, supervisor) for subject, _ in replay.spelled]
             cases = (case for _, case in replay.spelled)
             verdicts = list(map(replay.judge, benches, cases))
+            loaded = supervisor.facts["version"]
     except (Uninstallable, WorkerError) as error:
         return None, f"skipped, since {one_line(str(error))}"
+    if Version(targets.release(loaded)) != Version(release.version.base_version):
+        return None, f"skipped, since the worker imported {loaded}; is PYTHONPATH set?"
     for bench, verdict in zip(benches, verdicts, strict=True):
         if failure := verdict.failure:
-            return False, f"fails, as {key(bench, replay.stored.prop, failure)}: {failure.message}"
+            how = f"as {key(bench, replay.stored.prop, failure)}: {failure.message}"
+            if _is_another_defect(replay, failure.symptom):
+                return None, f"skipped, since it fails in another way, {how}"
+            return False, f"fails, {how}"
     if any(verdict.compared for verdict in verdicts):
         return True, "passes"
     state = "unsupported" if any(verdict.unsupported for verdict in verdicts) else "undecided"
     return None, f"skipped, since the case is {state} there"
 
 
-def conclusion(framework: str, releases: Sequence[Release], bracket: Bracket) -> str:
+def _is_another_defect(replay: Replay, symptom: str) -> bool:
+    stored = replay.stored
+    if replay.target.framework != stored.subject.target.framework:
+        return False
+    return symptom != stored.symptom and not any({symptom, stored.symptom} <= kin for kin in _KIN)
+
+
+def conclusion(
+    framework: str, releases: Sequence[Release], bracket: Bracket, offered: Sequence[Release] = ()
+) -> str:
     before, after = releases[bracket.before], releases[bracket.after]
     state = "passes" if bracket.passes_before else "fails"
-    if bracket.passes_before == bracket.passes_after:
-        return f"No change: the case {state} on both {framework} {before} and {after}."
-    change = "Broken" if bracket.passes_before else "Fixed"
     between = releases[bracket.before + 1 : bracket.after]
+    if bracket.passes_before == bracket.passes_after:
+        untried = " The releases between them were not tried." * bool(between)
+        return f"No change: the case {state} on both {framework} {before} and {after}.{untried}"
+    unlisted = [
+        release
+        for release in offered
+        if before.version < release.version < after.version
+        and not (release in between or release.version.is_prerelease)
+    ]
     doubt = f", or in one that was skipped: {_listed(between)}" * bool(between)
+    doubt += f", or in one that --versions left out: {_listed(unlisted)}" * bool(unlisted)
+    change = "Broken" if bracket.passes_before else "Fixed"
     return f"{change} in {framework} {after}{doubt}. The case still {state} on {before}."

@@ -6,7 +6,7 @@ import urllib.parse
 import urllib.request
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -68,16 +68,22 @@ def parse_range(text: str) -> SpecifierSet | list[Version]:
         ) from None
 
 
-def releases(package: str, wanted: SpecifierSet | list[Version]) -> list[Release]:
-    """Oldest first. A listed release stays even if the index lacks it, to be named as skipped."""
+def releases(package: str) -> list[Release]:
+    """Oldest first."""
     dates: dict[Version, list[datetime]] = defaultdict(list)
     for file in _files(package):
         parse = parse_wheel_filename if file.filename.endswith(".whl") else parse_sdist_filename
         # Old eggs and installers have other names.
         with suppress(ValueError):
             dates[Version(parse(file.filename)[1].public)] += filter(None, [file.upload_time])
-    chosen = wanted.filter(dates) if isinstance(wanted, SpecifierSet) else wanted
-    return [Release(version, min(dates[version], default=None)) for version in sorted(chosen)]
+    return [Release(version, min(dates[version], default=None)) for version in sorted(dates)]
+
+
+def chosen(offered: Sequence[Release], wanted: SpecifierSet | list[Version]) -> list[Release]:
+    """A listed release stays even if the index lacks it, to be named as skipped."""
+    by_version = {release.version: release for release in offered}
+    versions = wanted.filter(by_version) if isinstance(wanted, SpecifierSet) else wanted
+    return [by_version.get(version, Release(version)) for version in sorted(versions)]
 
 
 def _files(package: str) -> Iterator[_File]:

@@ -15,6 +15,7 @@ from pathlib import Path
 from packaging.version import Version
 from uv import find_uv_bin
 
+from ...adapters.devices import is_gpu
 from ...adapters.targets import Target
 from ...properties.verdicts import one_line
 from ..cache import cache_folder
@@ -23,7 +24,12 @@ from .index import Release, index_url, public_index_url
 
 # A release gets the dependencies of its own time, since later ones break it.
 _AFTERMATH = timedelta(days=14)
-_FIRST_TORCH_FOR_NUMPY_2 = Version("2.3")
+# For an index that gives no dates: the first release for NumPy 2, and what earlier ones need.
+_BEFORE_NUMPY_2 = {
+    "jax": (Version("0.4.26"), ["numpy<2", "scipy<1.13"]),
+    "tensorflow": (Version("2.18"), ["numpy<2", "setuptools<70"]),
+    "torch": (Version("2.3"), ["numpy<2", "setuptools<70"]),
+}
 
 
 class Uninstallable(Exception):
@@ -32,7 +38,7 @@ class Uninstallable(Exception):
 
 class Shelf:
     def __init__(self, target: Target) -> None:
-        self._framework, self._on_gpu = target.framework, target.device.startswith("gpu")
+        self._framework, self._on_gpu = target.framework, is_gpu(target.device)
         self.folder = cache_folder() / "releases"
         has_cpu_build = (sys.platform, platform.machine()) == ("linux", "x86_64")
         is_light = self._framework == "tensorflow" and has_cpu_build and not self._on_gpu
@@ -44,8 +50,10 @@ class Shelf:
             "jax": "[cuda12]" if self._on_gpu else "[cpu]",
             "tensorflow": "[and-cuda]" * self._on_gpu,
         }.get(self._framework, "")
-        is_old_torch = self._framework == "torch" and release.version < _FIRST_TORCH_FOR_NUMPY_2
-        return [f"{self.package}{extra}=={release}", "numpy<2" if is_old_torch else "numpy"]
+        first, older = _BEFORE_NUMPY_2[self._framework]
+        # Inductor imports setuptools, which not every release of PyTorch declares.
+        newer = ["numpy", *["setuptools"] * (self._framework == "torch")]
+        return [f"{self.package}{extra}=={release}", *(older if release.version < first else newer)]
 
     def has(self, release: Release) -> bool:
         return (self._place(release) / "complete").exists() and self._python(release).exists()

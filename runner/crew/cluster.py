@@ -9,14 +9,18 @@ import os
 import threading
 import time
 import uuid
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
+import click
 import distributed
 
+from ...reports.plain_text import counted
 from ..errors import Misuse, Untrusted
 from ..plugins import loaded_plugins
+from .relief import Relieved
 from .station import Limits, Station
 
 CONNECT_SECONDS = 5
@@ -24,6 +28,7 @@ CONNECT_SECONDS = 5
 VACANT_SECONDS = 30
 # A run that is killed outright cannot dismiss its stations.
 _IDLE_SECONDS = 600
+_STEADY_SECONDS = 1
 
 
 class _Run(NamedTuple):
@@ -35,17 +40,15 @@ class _Run(NamedTuple):
 
 
 # In a Dask worker: by run and number, each station and the timer that will dismiss it.
-_stations: dict[tuple[str, int], tuple[Station, threading.Timer | None]] = {}
+_stations: dict[tuple[str, int], tuple[Relieved, threading.Timer | None]] = {}
 
 
 def _perform(run: _Run, number: int, parcel: bytes) -> bytes:
     if (own := version("opconform")) != run.opconform:
         raise Untrusted(f"a Dask worker has opconform {own}, and this is {run.opconform}")
     place = run.name, number
-    station, timer = _stations.get(place) or (
-        Station.spawned(run.limits, run.plugins, run.cwd),
-        None,
-    )
+    spawn = partial(Station.spawned, run.limits, run.plugins, run.cwd)
+    station, timer = _stations.get(place) or (Relieved(spawn), None)
     if timer is not None:
         timer.cancel()
     _stations[place] = station, None
@@ -84,10 +87,21 @@ class _Cluster:
         """Of each worker. Waits a while if there is none."""
         deadline = time.monotonic() + VACANT_SECONDS
         while not self.is_closed and time.monotonic() < deadline:
-            if found := self.client.nthreads(callback_timeout=CONNECT_SECONDS):
-                return dict(found)
+            # A busy scheduler may be slow to answer.
+            with contextlib.suppress(TimeoutError):
+                if found := self.client.nthreads(callback_timeout=CONNECT_SECONDS):
+                    return dict(found)
             time.sleep(0.2)
         raise Untrusted(f"the Dask scheduler at {self.address} has no worker")
+
+    def steady_threads(self) -> dict[str, int]:
+        """The workers of a new cluster come one by one."""
+        before, deadline = self.threads(), time.monotonic() + VACANT_SECONDS
+        while True:
+            time.sleep(_STEADY_SECONDS)
+            if (now := self.threads()) == before or time.monotonic() > deadline:
+                return now
+            before = now
 
     def close(self) -> None:
         if not self.is_closed:
@@ -139,8 +153,11 @@ class RemoteStation:
 def remote_stations(address: str, limits: Limits) -> list[RemoteStation]:
     cluster = _Cluster(address, limits)
     try:
-        workers = [worker for worker, count in cluster.threads().items() for _ in range(count)]
+        threads = cluster.steady_threads()
     except BaseException:
         cluster.close()
         raise
+    workers = [worker for worker, count in threads.items() for _ in range(count)]
+    size = f"{counted(len(workers), 'thread')} of {counted(len(threads), 'Dask worker')}"
+    click.echo(f"Running on {size}.", err=True)
     return [RemoteStation(cluster, worker, number) for number, worker in enumerate(workers)]

@@ -1,16 +1,20 @@
 """Hands jobs to stations, and gathers what comes back."""
 
+import os
 import queue
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple, Protocol
 
 import click
 
 from ...adapters.targets import Target
 from ..errors import Misuse
+from ..plugins import loaded_plugins
 from . import parcels
+from .relief import Relieved
 from .station import Job, Limits, Station
 
 
@@ -68,6 +72,11 @@ class Crew:
     def is_working(self) -> bool:
         return bool(self._busy)
 
+    @property
+    def running(self) -> list[tuple[Job, float]]:
+        """Each job in hand, with its seconds so far."""
+        return [(job, time.monotonic() - began) for job, _, began in self._busy.values()]
+
     def give(self, number: int, job: Job, note: object = None) -> None:
         home = job.target.home
         self.homes[number] = [*(h for h in self.homes[number] if h != home), home]
@@ -76,7 +85,7 @@ class Crew:
         future.add_done_callback(lambda future: self._replies.put((number, future)))
 
     def wait(self, seconds: float | None = None) -> Finished | None:
-        """The next job to finish, or None when the time is up. Raises if a station is lost."""
+        """The next job to finish, or None when the time is up. Raises if a cluster is lost."""
         try:
             number, future = self._replies.get(timeout=seconds)
         except queue.Empty:
@@ -90,7 +99,8 @@ def assemble(jobs: int, scheduler: str | None, limits: Limits) -> Crew:
         stations: list[Station] = []
         for _ in range(jobs):
             stations.append(Station.forked(limits, stations))
-        return Crew(stations)
+        spawn = partial(Station.spawned, limits, loaded_plugins(), os.getcwd())
+        return Crew([Relieved(spawn, station) for station in stations])
     try:
         from .cluster import remote_stations
     except ImportError as error:

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from ...adapters.targets import Target
 from ...properties.bench import Subject, element_type
 from ...properties.confirming import Defect
 from ...properties.search import Done
@@ -31,12 +32,17 @@ class Casebook:
         self._unsaved: set[tuple[str, str, bool]] = set()
         # The findings that a fresh worker once failed to repeat.
         self._doubted: set[tuple[str, str, bool]] = set()
+        # Unconfirmed findings of a stopped hunt that did not repeat. A new sighting replaces one.
+        self._stale: set[tuple[str, str, bool]] = set()
+
+    def has_run(self, target: Target) -> bool:
+        return any(str(result.target) == str(target) for result in self._results.values())
 
     def had(self, subject: Subject) -> frozenset[tuple[str, bool]]:
         start, target = f"{subject.op.name}/{subject.binding.api}/", str(subject.target)
         return frozenset(
             (key, is_new)
-            for key, where, is_new in self.entries
+            for key, where, is_new in self.entries.keys() - self._stale
             if where == target and key.startswith(start)
         )
 
@@ -54,9 +60,11 @@ class Casebook:
             for entry, name in done.fixed
         ]
         for group in done.groups:
-            if entry := self.entries.get((group.key, str(target), group.known is None)):
+            seen = group.key, str(target), group.known is None
+            if seen not in self._stale and (entry := self.entries.get(seen)):
                 findings.extend(entry.finding, done.unit.subject, group)
             else:
+                self._stale.discard(seen)
                 entry = self._open(done.unit.subject, target, group)
                 first.append((entry, group))
             self._add_traits(entry, group)
@@ -88,9 +96,7 @@ class Casebook:
         old, place = entry.finding, _place(entry)
         result = self._results.get((old.op, old.api, old.property, old.target))
         if not defect.failed_runs and (defect.timeout is not None or place not in self._doubted):
-            self._doubted.add(place)
-            del self.entries[place]
-            self._folder.remove_entry(entry)
+            self._withdraw(entry)
             if result is not None:
                 result.undecided += 1
             return False
@@ -112,6 +118,18 @@ class Casebook:
         self._unwritten |= files
         self.save_findings()
         return True
+
+    def doubt(self, entry: Entry) -> None:
+        """For an unconfirmed finding that did not repeat on resuming."""
+        if entry.finding.symptom == "timeout":
+            self._withdraw(entry)
+        else:
+            self._stale.add(_place(entry))
+
+    def _withdraw(self, entry: Entry) -> None:
+        self._doubted.add(_place(entry))
+        del self.entries[_place(entry)]
+        self._folder.remove_entry(entry)
 
     def changed(self, entry: Entry) -> None:
         self._unsaved.add(_place(entry))

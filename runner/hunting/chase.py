@@ -18,6 +18,7 @@ from ...properties.verdicts import one_line
 from .. import elsewhere
 from ..crew.dispatch import Crew, Finished
 from ..crew.station import Job
+from ..errors import Untrusted
 from . import reviving
 from .casebook import Casebook
 from .laps import Arm, Circuit, arm_name
@@ -32,6 +33,8 @@ _TRIAGE_SHARE = 0.15
 # A framework that no station has started is worth its import after this long.
 _PATIENCE_WITH_BYSTANDERS = 45
 _LAPS_FOR_A_KERNEL = 3
+# Seconds that no outing takes, even with a worker to start. Compiling gets as many again.
+_STUCK = 20
 
 Settle = Callable[[Finished], None]
 
@@ -54,7 +57,6 @@ class Chase:
         self._closing = span[1] - min(self._seconds / 20, GRACE_SECONDS)
         self._checks_values = any(a.unit.prop is VALUES for c in circuits.values() for a in c.arms)
         self._urgent: deque[tuple[Job, Settle]] = deque()
-        self._started: set[Target] = set()
         self._fruitless = 0
         self.faults: list[click.ClickException] = []
 
@@ -65,7 +67,18 @@ class Chase:
             return False
         if finished := self._crew.wait(0.5):
             finished.note(finished)
-        return time.monotonic() < self._closing + GRACE_SECONDS
+        if time.monotonic() < self._closing + GRACE_SECONDS:
+            return True
+        self._note_stuck_outings()
+        return False
+
+    def _note_stuck_outings(self) -> None:
+        """A hang that the timeout has yet to end must not leave a short hunt green."""
+        for job, seconds in self._crew.running:
+            if job.function is go_out and seconds > _STUCK * (1 + job.target.mode_spec.compiled):
+                name = arm_name(job.arguments[0].unit)
+                problem = f"{name} had not answered for {seconds:.0f} s when the time was up"
+                self.faults.append(Untrusted(f"{problem}; a shorter --timeout reports a hang"))
 
     def revive(self, entry: Entry, job: Job, unit: Unit) -> None:
         self._urgent.append((job, partial(self._revived, entry, unit)))
@@ -127,7 +140,6 @@ class Chase:
             self._fail(finished, arm_name(unit))
             return
         haul: Haul = finished.answer
-        self._started.add(unit.subject.target)
         granted, name = unit.budget / 1000, arm_name(unit)
         structures = self._tried.add(f"{name} {call}" for call in haul.calls)
         circuit.spent += haul.seconds - granted
@@ -174,6 +186,8 @@ class Chase:
             self._raise_questions(entry, unit, witness)
         elif witness:
             self._refine(entry, unit, reviving.as_group(entry, witness))
+        elif not entry.finding.runs:
+            self._casebook.doubt(entry)
 
     def _answered(self, question: Question, finished: Finished) -> None:
         answer = finished.answer
@@ -187,7 +201,8 @@ class Chase:
     def _fail(self, finished: Finished, what: str) -> None:
         """A target that never ran ends the hunt. A later fault ends only its part, and is kept."""
         assert finished.fault is not None
-        if finished.job.target not in self._started or "No space left" in finished.fault.message:
+        has_run = self._casebook.has_run(finished.job.target)
+        if not has_run or "No space left" in finished.fault.message:
             raise finished.fault
         self.faults.append(finished.fault)
         self._say(f"Giving up on {what}: {finished.fault.message}")

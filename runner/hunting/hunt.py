@@ -9,8 +9,9 @@ from datetime import timedelta
 import click
 import msgspec
 
-from ...adapters.targets import Target
+from ...adapters.targets import Target, parse_target, target_text
 from ...properties.search import Unit
+from ...reports import outcomes
 from ...reports.record import HUNT
 from .. import baseline, output
 from ..crew.dispatch import assemble
@@ -21,19 +22,20 @@ from ..errors import CLEAN, FINDINGS, Misuse, Untrusted
 from ..planning import plan_hunt
 from ..progress import RunProgress, status
 from ..recording import empty_report, put_in_order
-from ..settings import Settings, option_name
+from ..settings import Settings, target_name
 from . import reviving
 from .casebook import Casebook
 from .chase import Chase
 from .laps import Circuit, circuits, make_arm
-from .state import Quarry, State, StateFolder
+from .quarry import Quarry
+from .state import State, StateFolder
 from .triage import Triage
 from .tried import Tried
 
 MEMORY_CAP = 2 * 2**30
 _SAVE_SECONDS = 10
 # Writing the reports of a wide hunt takes a while, so it gets only this share of the time.
-_SAVING_SHARE = 0.02
+_SAVING_SHARE, _SHARE_WITH_NEWS = 0.02, 0.2
 
 
 def hunt(settings: Settings, given: Collection[str], resume: bool, began: float) -> int:
@@ -42,28 +44,19 @@ def hunt(settings: Settings, given: Collection[str], resume: bool, began: float)
         raise Misuse("say how long to hunt, as in --time 10m")
     folder = StateFolder(settings.out_folder)
     if resume:
-        settings = _as_before(settings, given, folder.load().quarry)
+        settings = folder.load().quarry.restored(settings, given)
     elif not settings.seed and "seed" not in given:
         # Or every night's hunt would try the same cases.
         settings = msgspec.structs.replace(settings, seed=secrets.randbits(32))
     units = plan_hunt(settings, baseline.load(settings.baseline))
     output.require_writable(folder.out)
     with folder.held():
-        state = folder.load() if resume else State(quarry=Quarry.of(settings))
+        quarry = Quarry.of(settings)
+        state = folder.load() if resume else State(quarry=quarry)
+        state.quarry = quarry
         if not resume and (kept := folder.set_aside()):
             click.echo(f"The state of the last hunt here is kept in {kept}.", err=True)
         return _Hunt(settings, units, folder, state, began).run()
-
-
-def _as_before(settings: Settings, given: Collection[str], quarry: Quarry) -> Settings:
-    before, now = msgspec.structs.asdict(quarry), msgspec.structs.asdict(Quarry.of(settings))
-    for name in before:
-        if name in given and now[name] != before[name]:
-            raise Misuse(
-                f"the hunt in {settings.out} had another --{option_name(name)}: {before[name]}. "
-                "Leave the option out to resume it, or choose another --out"
-            )
-    return settings.changed(**before)
 
 
 def _homes(settings: Settings, units: Sequence[Unit]) -> list[Target]:
@@ -100,7 +93,7 @@ class _Hunt:
             self._save()
             faults = self._chase()
             self._casebook.fill_in(report)
-            idle = unmet(report, self._wanted)
+            idle = unmet(report, self._wanted) or self._idle_modes()
             report.complete = not idle and not faults
         except OSError as error:
             raise self._unwritable(error) from None
@@ -111,6 +104,16 @@ class _Hunt:
         if idle:
             raise Untrusted(f"nothing was compared on {', '.join(idle)}")
         return FINDINGS if report.fails else CLEAN
+
+    def _idle_modes(self) -> list[str]:
+        """A hunt is not green while a mode that was asked for by name has compared nothing."""
+        settings, named = self._settings, set()
+        for text in settings.targets:
+            _, mode, device = parse_target(settings.spelled_out(text))
+            named.add(mode and target_text(target_name(text), mode, device))
+        busy = {str(entry.target) for entry in outcomes.judged(self._report)}
+        idle = [name for name in target_order(self._wanted) if name in named - busy]
+        return [] if self._report.fails else idle
 
     def _chase(self) -> list[click.ClickException]:
         settings, units, (began, end) = self._settings, self._units, self._span
@@ -127,7 +130,7 @@ class _Hunt:
                 crew, self._circuits, self._casebook, triage, self._tried, self._span, progress.say
             )
             entries = list(self._casebook.entries.values())
-            for work in reviving.unfinished(entries, units, self._folder.out):
+            for work in reviving.unfinished(entries, units, self._folder.out, progress.say):
                 chase.revive(*work)
             shown = began
             while chase.step():
@@ -135,6 +138,15 @@ class _Hunt:
                     shown = now
                     self._keep_current(now)
                     progress.reach(now - began, self._status(now, earlier))
+        unreached = sum(
+            not (arm.standing.experience.has_replayed or arm.is_retired) for arm in arms
+        )
+        if unreached:
+            click.echo(
+                f"The time did not reach {unreached:,} of the {len(arms):,} combinations of api, "
+                "target and property. --resume goes on.",
+                err=True,
+            )
         return chase.faults
 
     def _status(self, now: float, earlier: int) -> str:
@@ -149,7 +161,9 @@ class _Hunt:
         self._casebook.fill_in(self._report)
         after = [(f.case, f.runs) for f in self._report.findings if f.status == "new"]
         self._has_news |= sorted(before) != sorted(after)
-        pause = max(0 if self._has_news else _SAVE_SECONDS, self._saving_seconds / _SAVING_SHARE)
+        pause = max(_SAVE_SECONDS, self._saving_seconds / _SAVING_SHARE)
+        if self._has_news:
+            pause = self._saving_seconds / _SHARE_WITH_NEWS
         if now - self._saved > pause:
             self._save()
 

@@ -1,6 +1,6 @@
 """Takes up the findings that a stopped hunt had not yet shrunk, confirmed or triaged."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from ...adapters.supervision import Supervisor
@@ -10,13 +10,13 @@ from ...properties.case_files import StoredCase
 from ...properties.search import Unit
 from ...properties.shrinking import Witness
 from ...properties.sightings import Group, key
+from ...properties.versioned import BadFile
 from ..crew.station import Job
-from ..errors import Misuse
 from .state import Entry
 
 
 def unfinished(
-    entries: Sequence[Entry], units: Sequence[Unit], out: Path
+    entries: Sequence[Entry], units: Sequence[Unit], out: Path, say: Callable[[str], None]
 ) -> Iterator[tuple[Entry, Job, Unit]]:
     by_place = {(u.subject.op.name, u.subject.binding.api, str(u.subject.target)): u for u in units}
     for entry in entries:
@@ -26,15 +26,16 @@ def unfinished(
             continue
         try:
             stored = case_files.load(out / finding.case)
-        except case_files.BadCaseFile as error:
-            raise Misuse(str(error)) from None
+        except BadFile as error:
+            say(f"Leaving {finding.key} as it is: {error}")
+            continue
         yield entry, Job(unit.subject.target, _judge_again, (unit.subject, stored, entry)), unit
 
 
 def _judge_again(
     supervisor: Supervisor, subject: Subject, stored: StoredCase, entry: Entry
 ) -> Witness | None:
-    """None if the case no longer fails so. Its finding then stays as it is."""
+    """None if the case no longer fails so."""
     case, trail = stored.case, entry.trail
     failure = stored.prop.judge(Bench(subject.binding, subject.target, supervisor), case).failure
     if failure is None or key(subject, stored.prop, failure) != entry.finding.key:

@@ -10,44 +10,26 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
-import msgspec
 from msgspec import Struct
 
 from ...adapters.binding import Form
+from ...properties import versioned
 from ...properties.candidates import Origin
 from ...reference.sampling import Picks
 from ...reports.record import Finding, Fixed, Result
 from .. import output
 from ..errors import Misuse
-from ..settings import Settings
 from ..text_files import read_text
 from .laps import Standing
+from .quarry import Quarry
 
 FORMAT = 1
 MOST_BYTES = 2**30
 # Given up when the disk fills, to make room for the finding in hand.
 _RESERVE_BYTES = 4 * 2**20
+_FINDINGS = "findings/*.json"
 
 T = TypeVar("T")
-
-
-class Quarry(Struct):
-    """The options that decide what a hunt tries and what it counts as new."""
-
-    targets: list[str]
-    ops: list[str]
-    apis: list[str]
-    properties: list[str]
-    seed: int
-    baseline: str
-    python: str | None
-    preload: str | None
-    tf32: bool
-
-    @classmethod
-    def of(cls, settings: Settings) -> "Quarry":
-        options = {name: getattr(settings, name) for name in cls.__struct_fields__}
-        return msgspec.convert(options, cls)
 
 
 class State(Struct, kw_only=True):
@@ -87,10 +69,6 @@ class Entry(Struct, kw_only=True):
     is_triaged: bool = False
 
 
-class _Versioned(Struct):
-    format: int
-
-
 class StateFolder:
     def __init__(self, out: Path) -> None:
         self.out, self._folder = out, out / "hunt-state"
@@ -115,7 +93,7 @@ class StateFolder:
         return _decode(self._file, State)
 
     def entries(self) -> list[Entry]:
-        entries = [_decode(path, Entry) for path in sorted(self._folder.glob("findings/*.json"))]
+        entries = [_decode(path, Entry) for path in sorted(self._folder.glob(_FINDINGS))]
         for name in (name for e in entries for name in (e.finding.case, e.finding.repro)):
             if not output.is_file_name(name):
                 raise Misuse(f"{self._folder} names {name!r}, which is no case or repro script")
@@ -126,6 +104,10 @@ class StateFolder:
         if not self._folder.exists():
             return None
         kept = self._folder.with_suffix(".previous")
+        if any(kept.glob(_FINDINGS)) and not any(self._folder.glob(_FINDINGS)):
+            # A false start must not push out a night's findings.
+            shutil.rmtree(self._folder)
+            return None
         if kept.exists():
             shutil.rmtree(kept)
         return self._folder.rename(kept)
@@ -162,9 +144,6 @@ def _files(entry: Entry) -> tuple[str, str]:
 def _decode(path: Path, kind: type[T]) -> T:
     text = read_text(path, "state of a hunt", MOST_BYTES)
     try:
-        version = msgspec.json.decode(text, type=_Versioned).format
-        if version != FORMAT:
-            raise ValueError(f"it has format {version}, and this opconform reads format {FORMAT}")
-        return msgspec.json.decode(text, type=kind)
-    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+        return versioned.decode(text, kind, FORMAT)
+    except versioned.DECODING_ERRORS as error:
         raise Misuse(f"{path} is not the usable state of a hunt: {error}") from None

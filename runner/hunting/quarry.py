@@ -1,0 +1,62 @@
+"""The options that a hunt keeps, so that `--resume` needs none of them."""
+
+import os
+from collections.abc import Callable, Collection
+from typing import Any
+
+import msgspec
+
+from ..errors import Misuse
+from ..settings import Settings, option_name
+
+# The others decide what a hunt tries and what it counts as new.
+_MAY_CHANGE = ("timeout", "max_memory", "strict")
+
+
+class Quarry(msgspec.Struct):
+    """Files are named from the output folder, so a hunt resumes from any working folder."""
+
+    targets: list[str]
+    ops: list[str]
+    apis: list[str]
+    properties: list[str]
+    seed: int
+    baseline: str
+    python: str | None
+    preload: str | None
+    tf32: bool
+    # None for no limit, since JSON has no infinity.
+    timeout: float | None
+    max_memory: str | None
+    strict: bool
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Quarry":
+        options = {name: getattr(settings, name) for name in cls.__struct_fields__}
+        if os.sep in (settings.python or ""):
+            options["python"] = os.path.abspath(os.path.expanduser(options["python"]))
+        _move_files(options, lambda path: os.path.relpath(path, settings.out))
+        options["timeout"] = None if settings.timeout == float("inf") else settings.timeout
+        return msgspec.convert(options, cls)
+
+    def restored(self, settings: Settings, given: Collection[str]) -> Settings:
+        """`given` names the options of the command line."""
+        before, now = msgspec.structs.asdict(self), msgspec.structs.asdict(Quarry.of(settings))
+        changed = [name for name in before if name in given and now[name] != before[name]]
+        _move_files(before, lambda path: os.path.relpath(os.path.join(settings.out, path)))
+        before["timeout"] = self.timeout or float("inf")
+        for name in changed:
+            if name not in _MAY_CHANGE:
+                raise Misuse(
+                    f"the hunt in {settings.out} had another --{option_name(name)}: "
+                    f"{before[name]}. Leave the option out to resume it, or choose another --out"
+                )
+            del before[name]
+        return settings.changed(**before)
+
+
+def _move_files(options: dict[str, Any], moved: Callable[[str], str]) -> None:
+    if options["preload"]:
+        options["preload"] = moved(options["preload"])
+    if options["baseline"] not in ("none", "builtin"):
+        options["baseline"] = moved(options["baseline"])

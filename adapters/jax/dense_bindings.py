@@ -24,7 +24,6 @@ from ..dense_conventions import (
     NO_ADJOINT,
     NO_ATOL,
     NOT_HERMITIAN,
-    ONE_COLUMN,
     ONE_SQUARE,
     ONE_SYSTEM,
     ONE_VECTOR,
@@ -62,10 +61,6 @@ _VECTOR_OR_FULL = Limit(
         c.ranks[-1] in (0, 1) or c.ranks[-1] != c.rank - 1 or c.shapes[-1][-1] != c.shapes[0][-1]
     ),
 )
-_ONLY_VECTORS = Limit(
-    "documents two readings of a right-hand side that is also a batch of matrices",
-    lambda c: c.rank < 3 or c.shapes[0][-3] != c.shapes[0][-1],
-)
 _BROADCASTS = Since(
     "0.5",
     "broadcasts a right-hand side of another rank",
@@ -83,10 +78,9 @@ _SOLVES = [
     _scipy(
         "solve",
         "solve",
-        form("plain", "jax.scipy.linalg.solve(a, b)", RHS_IS_NO_VECTORS),
-        form(
-            "vectors", "jax.scipy.linalg.solve(a, b[..., 0])[..., None]", ONE_COLUMN, _ONLY_VECTORS
-        ),
+        "jax.scipy.linalg.solve(a, b)",
+        # Its docstring still has batches of vectors, which JAX 0.5 dropped on purpose.
+        RHS_IS_NO_VECTORS,
         NO_ADJOINT,
         signals=True,
         since=_BROADCASTS,

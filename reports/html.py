@@ -147,7 +147,7 @@ def _row(check: Check) -> dict[str, Any]:
         "compared": check.total("compared"),
         "unsupported": check.total("unsupported"),
         "undecided": check.total("undecided"),
-        "knownCalls": check.total("known"),
+        "knownStructures": check.total("known"),
         "forms": check.named("forms"),
         "dtypes": check.named("dtypes"),
         "unsupportedDtypes": check.named("unsupported_dtypes"),

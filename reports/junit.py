@@ -79,8 +79,8 @@ def _case(check: Check, strict: bool) -> TestCase:
 def _excuse(check: Check) -> str | None:
     if check.status == "known":
         reasons = [" ".join(filter(None, [f.reason or f.key, f.link])) for f in check.findings]
-        calls = f"{counted(check.total('known'), 'call')} failed as the baseline expects"
-        return f"known: {'; '.join(dict.fromkeys(reasons)) or calls}"
+        count = f"{counted(check.total('known'), 'structure')} failed as the baseline expects"
+        return f"known: {'; '.join(dict.fromkeys(reasons)) or count}"
     if check.status == "unsupported":
         lacking = check.named("unsupported_dtypes") + check.named("unsupported_derivatives")
         return f"unsupported: {', '.join(lacking) or 'every call'}"

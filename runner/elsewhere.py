@@ -77,4 +77,7 @@ def add_answer(finding: Finding, answer: Elsewhere, asked: Collection[Target]) -
     ]
     judged = [a for a in others if a is None or a.outcome in ("passes", "fails")]
     own_pass = any(a.outcome == "passes" for a in answers.values())
-    finding.suspect = bool(judged) and all(a and a.alike for a in judged) and not own_pass
+    # Inference may be lax everywhere. Only a call that runs speaks against the reference.
+    is_lax = (finding.property, finding.symptom) == ("shapes", "accepts-invalid")
+    agreed = bool(judged) and all(a and a.alike for a in judged)
+    finding.suspect = agreed and not own_pass and not is_lax

@@ -25,7 +25,7 @@ from .planning import plan
 from .recording import Recorder, empty_report
 from .settings import Settings, keyword_settings, load_settings
 
-_SUPERVISORS = pytest.StashKey[dict[tuple[Target, float], Supervisor]]()
+_SUPERVISORS = pytest.StashKey[dict[tuple[Target, float, int | None], Supervisor]]()
 
 
 def conformance_tests(**options: Any) -> Callable[..., None]:
@@ -47,7 +47,7 @@ def conformance_tests(**options: Any) -> Callable[..., None]:
     def test_conformance(unit: Unit, pytestconfig: pytest.Config) -> None:
         folder = out / "pytest" / re.sub(r"[^\w.]+", "-", f"{settings.profile}-{_name(unit)}")
         try:
-            supervisor = _supervisor(pytestconfig, unit.subject.target, settings.timeout)
+            supervisor = _supervisor(pytestconfig, unit.subject.target, settings)
             report = _run(unit, supervisor, settings, known, folder)
         except (WorkerError, click.ClickException) as error:
             raise pytest.fail.Exception(one_line(str(error)), pytrace=False) from None
@@ -61,11 +61,12 @@ def _name(unit: Unit) -> str:
     return f"{binding.op}-{binding.api}-{unit.subject.target}-{unit.prop.name}"
 
 
-def _supervisor(config: pytest.Config, target: Target, timeout: float) -> Supervisor:
+def _supervisor(config: pytest.Config, target: Target, settings: Settings) -> Supervisor:
     """One for each framework and pytest process, since a new one has to import its framework."""
-    running, key = config.stash.setdefault(_SUPERVISORS, {}), (target.home, timeout)
+    running = config.stash.setdefault(_SUPERVISORS, {})
+    key = target.home, settings.timeout, settings.memory_cap
     if key not in running:
-        running[key] = Supervisor(timeout)
+        running[key] = Supervisor(settings.timeout, settings.memory_cap)
         config.add_cleanup(running[key].close)
     return running[key]
 

@@ -8,8 +8,11 @@ import time
 
 import psutil
 import pytest
+import records
 
-from opconform.runner import quantities
+from opconform.adapters.targets import Target
+from opconform.runner import elsewhere, quantities
+from opconform.runner.hunting.state import Entry, StateFolder
 from opconform.runner.hunting.tried import Tried
 
 TRIL = "--target torch:eager --api torch.tril --property values --jobs 1"
@@ -55,8 +58,8 @@ def test_a_kill_loses_no_finding_and_resuming_finishes_it(opconform, command, fo
     other = opconform("hunt --resume --time 1s --api torch.triu", folder=folder)
     assert (other.status, "another --api" in other.stderr) == (2, True)
 
-    (elsewhere := folder / "elsewhere").mkdir()
-    run = opconform("hunt --resume --time 15s --jobs 1 --out ../opconform-out", folder=elsewhere)
+    (away := folder / "elsewhere").mkdir()
+    run = opconform("hunt --resume --time 15s --jobs 1 --out ../opconform-out", folder=away)
     run.folder = folder
     assert (run.status, run.report["complete"], run.keys) == (1, True, {KEY}), run.stderr
     finding = run.finding(KEY)
@@ -95,6 +98,16 @@ def test_a_hunt_that_cannot_write_says_so_and_resumes(opconform, command, folder
     for _ in range(2):
         assert opconform(f"hunt {TRIL} --time 1s --preload plant.py", folder=folder).status == 2
     assert list(folder.glob("opconform-out/hunt-state.previous/findings/*.json"))
+
+
+def test_a_start_that_met_only_known_findings_does_not_push_out_new_ones(tmp_path):
+    state = StateFolder(tmp_path)
+    for finding in records.finding(), records.known():
+        state.open()
+        state.save_entry(Entry(finding=finding))
+        state.set_aside()
+    (kept,) = tmp_path.glob("hunt-state.previous/findings/*.json")
+    assert json.loads(kept.read_text())["finding"]["status"] == "new"
 
 
 def test_a_hunt_outlives_a_killed_station_and_is_not_green_with_a_hang(command, folder):
@@ -168,6 +181,15 @@ def test_triage_tells_a_wrong_kernel_from_a_wrong_reference(opconform, tmp_path)
     assert "agree with the reference: jax:eager" in run.stdout
     assert run.stdout.count("The reference is suspect") == 1
     assert all(result["avoided"] for result in run.report["results"])
+
+
+@pytest.mark.parametrize(("prop", "is_suspect"), [("rejection", True), ("shapes", False)])
+def test_only_calls_that_run_speak_against_the_reference(prop, is_suspect):
+    finding, jax = records.finding(f"trace/torch.trace/{prop}/accepts-invalid"), Target("jax")
+    answer = elsewhere.unanswered(jax)
+    answer.outcome, answer.alike = "fails", True
+    elsewhere.add_answer(finding, answer, [jax])
+    assert finding.suspect == is_suspect
 
 
 def test_a_worker_over_its_cap_is_replaced(opconform, folder):

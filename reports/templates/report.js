@@ -159,7 +159,7 @@ function drawChecks(rows) {
     ["Property", "", (row) => row.property],
     ["Target", "", (row) => row.target],
     count("Compared", "compared"),
-    count("Known", "knownCalls"),
+    count("Known", "knownStructures"),
     count("Unsupported", "unsupported"),
     count("Undecided", "undecided"),
     ["Types, derivatives and forms", "detail", detail],

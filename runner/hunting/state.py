@@ -94,7 +94,7 @@ class StateFolder:
 
     def entries(self) -> list[Entry]:
         entries = [_decode(path, Entry) for path in sorted(self._folder.glob(_FINDINGS))]
-        for name in (name for e in entries for name in (e.finding.case, e.finding.repro)):
+        for name in (name for entry in entries for name in _files(entry)):
             if not output.is_file_name(name):
                 raise Misuse(f"{self._folder} names {name!r}, which is no case or repro script")
         return entries
@@ -104,7 +104,7 @@ class StateFolder:
         if not self._folder.exists():
             return None
         kept = self._folder.with_suffix(".previous")
-        if any(kept.glob(_FINDINGS)) and not any(self._folder.glob(_FINDINGS)):
+        if _has_new_findings(kept) and not _has_new_findings(self._folder):
             # A false start must not push out a night's findings.
             shutil.rmtree(self._folder)
             return None
@@ -139,6 +139,14 @@ class StateFolder:
 
 def _files(entry: Entry) -> tuple[str, str]:
     return entry.finding.case, entry.finding.repro
+
+
+def _has_new_findings(folder: Path) -> bool:
+    try:
+        return any(_decode(p, Entry).finding.status == "new" for p in folder.glob(_FINDINGS))
+    except Misuse:
+        # A damaged file, or a later release's, may hold one.
+        return True
 
 
 def _decode(path: Path, kind: type[T]) -> T:

@@ -84,17 +84,6 @@ def test_a_symbolic_size_that_is_a_square_is_read_as_one():
         assert passes(bench, PROPERTIES["shapes"], hidden)
 
 
-def test_a_type_that_vectorized_map_cannot_tile_is_unsupported():
-    (binding,) = [b for b in BACKENDS["tensorflow"].bindings if b.api.endswith("MatrixSetDiagV3")]
-    setting = call("uint16", (1, 1), (1,), k=(0, 0), align="RIGHT_LEFT")
-    structure, prop = Structure(setting, binding.forms[0]), PROPERTIES["values"]
-    with closing(Supervisor(60)) as supervisor:
-        bench = Bench(binding, Target("tensorflow", "vmap"), supervisor)
-        case = prop.fill(bench, structure.staged(mapped=(0, None)), np.random.default_rng(0))
-        verdict = prop.judge(bench, case)
-    assert (verdict.failure, verdict.unsupported > 0) == (None, True)
-
-
 def test_a_traced_gradient_takes_a_cotangent_of_the_forms_own_result_type():
     (binding,) = [b for b in BACKENDS["tensorflow"].bindings if b.api.endswith("SparseMatMul")]
     subject = Subject(binding, Target("tensorflow", "graph"))

@@ -131,3 +131,10 @@ def test_a_dropped_term_shows_in_a_sum_too_long_for_any_bound():
         structure,
         lambda a, b, c: np.array(a[:-1].astype(float) @ b[:-1].astype(float) * float(c)),
     )
+
+
+@pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
+def test_a_cross_product_may_round_its_products_and_no_more(dtype):
+    vectors = call(dtype, (40, 3), (40, 3))
+    assert symptoms("cross", vectors, np.cross) == set()
+    assert symptoms("cross", vectors, lambda a, b: np.cross(a, b) * 1.05)

@@ -130,7 +130,6 @@ class TensorFlow(Backend):
         r"|has DataType \w+ not in list of allowed values"
         r"|Expected numeric or variant tensor, got dtype tf.bool"
         r"|must have dtype in \[|does not support matrices of type"
-        r"|The input data type is not supported"
         r"|Gradient not defined for|Grad not implemented when|gradient is not implemented for"
         r"|Could not satisfy (explicit )?device specification"
         r"|gradient registry has no entry for|No gradient defined for operation"

@@ -220,7 +220,7 @@ def vecdot(a, b, axis):
 
 @checked("cross")
 def cross(a, b, axis):
-    return np.cross(widened(a), widened(b), axis=axis).astype(a.dtype)
+    return np.cross(a, b, axis=axis)
 
 
 @checked("reshape")

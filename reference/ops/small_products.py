@@ -137,7 +137,8 @@ def _crossed(combine: Callable[[Array, Array], Array], a: Array, b: Array, *, ax
     shape=_cross_shape,
     constraints=(TYPES_MATCH, AXIS_IN_RANGE, HAS_THREE, BATCHES_BROADCAST),
     sample=lambda draw, dtype: _sample_vectors(draw, "int8" if dtype == "bool" else dtype, 3),
-    kind=Sums(unsigned=partial(_crossed, np.add)),
+    # It is two products and a difference, with no accumulator. NumPy stores the products too.
+    kind=Sums(staged=lambda call: True, unsigned=partial(_crossed, np.add)),
     on_stacks=_on_stacks,
 )
 def cross(a: Array, b: Array, *, axis: Integer = -1) -> Array:

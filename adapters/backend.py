@@ -21,7 +21,7 @@ class Inference:
     # Which sizes it can be kept from knowing: any sizes and ranks, every axis of some lengths,
     # every axis longer than 1, or none.
     hides: Literal["anything", "lengths", "all", "nothing"]
-    # The messages by which it says, as documented, that the answer depends on what is hidden.
+    # The messages by which it says that it needs to know what is hidden.
     declines: re.Pattern[str] | None = None
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from ..adapters.binding import Form
 from ..adapters.outcomes import Outcome
 from ..reference import InvalidCall, dtypes
+from ..reference.constraints import AXIS_IN_RANGE
 from ..reference.differences import invariants
 from ..reference.inference import BITCAST, infer_result
 from ..reference.layouts import reshape_is_bitcast
@@ -133,12 +134,14 @@ def _runner(structure: Structure) -> Property:
 
 def _contradiction(subject: Subject, structure: Structure) -> str | None:
     """The constraint that the sizes which are not hidden break."""
+    told = as_told(structure.call, structure.staging.told)
     try:
-        infer_result(
-            subject.op, as_told(structure.call, structure.staging.told), structure.call.attrs
-        )
+        infer_result(subject.op, told, structure.call.attrs)
     except InvalidCall as refusal:
-        return refusal.constraint
+        # Nothing but the reference's own limit on ranks rules out an axis of an unknown rank.
+        has_unknown_rank = any(isinstance(shape, Unranked) for shape in told)
+        if not (has_unknown_rank and refusal.constraint == AXIS_IN_RANGE.name):
+            return refusal.constraint
     return None
 
 

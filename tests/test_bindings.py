@@ -15,6 +15,7 @@ from opconform.properties.cases import Structure
 from opconform.properties.pools import pool
 from opconform.properties.registry import PROPERTIES
 from opconform.reference.calls import call
+from opconform.reference.differences import invariants
 from opconform.reference.op import OPS
 from opconform.runner.profiles import PROFILES
 
@@ -82,6 +83,33 @@ def test_a_symbolic_size_that_is_a_square_is_read_as_one():
         bench = Bench(binding, Target("jax", "jit"), supervisor)
         hidden = product.staged(inferring=True, told=((None,), (None,)))
         assert passes(bench, PROPERTIES["shapes"], hidden)
+
+
+def test_a_gradient_that_says_it_needs_static_sizes_is_undecided():
+    (binding,) = [b for b in BACKENDS["tensorflow"].bindings if b.api == "tf.linalg.qr"]
+    prop, factored = PROPERTIES["shapes"], OPS["qr"].complete(call("float32", (2, 2)))
+    with closing(Supervisor(60)) as supervisor:
+        bench = Bench(binding, Target("tensorflow", "graph"), supervisor)
+        through = next(iter(invariants(bench.op, factored)))
+        known = Structure(factored, binding.forms[0]).staged(wrt=(0,), through=through)
+        assert passes(bench, prop, known)
+        case = prop.fill(bench, known.staged(told=((2, None),)), np.random.default_rng(0))
+        verdict = prop.judge(bench, case)
+    assert (verdict.failure, verdict.undecided > 0) == (None, True)
+
+
+def test_no_axis_is_out_of_range_for_an_unknown_rank():
+    (binding,) = [
+        b for b in BACKENDS["tensorflow"].bindings if (b.op, b.api) == ("vector_norm", "tf.norm")
+    ]
+    subject = Subject(binding, Target("tensorflow", "graph"))
+    valid, invalid = (
+        subject.op.complete(call("float32", (2,), axes=(axis,))) for axis in (0, 2**31 - 1)
+    )
+    structure = Structure(invalid, binding.forms[0], neighbour=valid)
+    hidings = {PROPERTIES["shapes"].vary(subject, structure, n).staging.told for n in range(50)}
+    assert ((None,),) in hidings
+    assert (None,) not in hidings
 
 
 def test_a_traced_gradient_takes_a_cotangent_of_the_forms_own_result_type():

@@ -8,7 +8,7 @@ from ..devices import is_gpu, split_device
 from .bindings import BINDINGS
 from .dense_bindings import GAPS
 
-_TRACING = Inference(12, "anything")
+_TRACING = Inference(12, "anything", re.compile("not implemented with dynamic shapes"))
 _NO_XLA_KERNEL = re.compile(
     r"No registered '\w+' OpKernel for '?XLA_\w+|Invalid type for triangular solve"
 )

@@ -85,7 +85,11 @@ class Chase:
 
     def _give_out(self) -> None:
         for number in self._crew.idle:
-            if work := self._take_urgent(number) or self._question(number) or self._outing(number):
+            sources = [self._take_urgent, self._question, self._outing]
+            if any(circuit.is_ending_first_lap for circuit in self._circuits.values()):
+                # Or confirming one finding could use up a short hunt before each property has run.
+                sources.insert(0, self._outing)
+            if work := next(filter(None, (source(number) for source in sources)), None):
                 self._crew.give(number, *work)
 
     def _take_urgent(self, number: int) -> tuple[Job, Settle] | None:

@@ -14,6 +14,7 @@ from msgspec import Struct
 from ...adapters.targets import Target
 from ...properties.outings import Experience, Haul
 from ...properties.pools import PoolSize
+from ...properties.registry import PROPERTIES
 from ...properties.search import Unit
 
 # Also the most that a kill can lose of one station's work.
@@ -89,6 +90,10 @@ class Circuit:
     @property
     def is_open(self) -> bool:
         return not all(arm.is_retired for arm in self.arms)
+
+    @property
+    def is_ending_first_lap(self) -> bool:
+        return self.laps == 1 and 0 < len(self._due) <= len(PROPERTIES)
 
     def take(self) -> tuple[Arm, Unit]:
         """The next arm, and its unit with this lap's pool and the time that it has earned."""

@@ -4,6 +4,7 @@ Entries with one framework and reason are one defect. Each defect's witnesses ru
 until one gives a script that fails on its own.
 """
 
+import re
 import shutil
 import subprocess
 import sys
@@ -33,9 +34,11 @@ SEVERITIES = {
     "Valid calls refused": ("rejects-valid",),
     "Imprecise results": ("imprecise",),
 }
+ABOUT_VALUES = ("wrong-values", "imprecise", "stray-write")
 MOST_TRIES = 5
 MOST_APIS = 6
 MOST_SECONDS = 300
+WIDTH = 160
 
 INTRODUCTION = """\
 # Defects of the pinned releases
@@ -57,6 +60,7 @@ search was not exhaustive, so the others are not claimed to be new.
 
 class Shown(NamedTuple):
     finding: Finding
+    values: str
     script: str
     entries: list[baseline.Entry]
 
@@ -75,9 +79,24 @@ def defects():
 def plainness(pair):
     known, stored = pair
     severity = SYMPTOMS.index(known.key.split("/")[3])
-    is_raw = ".raw_ops." in known.key or not stored.subject.binding.native
-    is_eager = stored.subject.target.mode == "eager"
-    return severity, known.elusive, is_raw, not is_eager, stored.case.structure.elements, known.key
+    is_roundabout = re.search(r"\.(raw_ops|Tensor|LinearOperator)|/composed\.", known.key)
+    return (
+        severity,
+        known.elusive,
+        stored.prop.name == "gradients",
+        bool(is_roundabout),
+        stored.subject.target.mode != "eager",
+        stored.case.structure.elements,
+        known.key,
+    )
+
+
+def values_of(subject, case):
+    """The inputs of one call. Under vmap, the first axis holds the lanes."""
+    names = subject.op.input_names(len(case.inputs))
+    stacks = case.inputs if case.sets > 1 else [x[0, ...] for x in case.inputs]
+    shown = map(findings.show_array, stacks, (shape.dtype for shape in case.structure.call.inputs))
+    return "\n".join(f"{name} = {one_line(x, WIDTH)}" for name, x in zip(names, shown, strict=True))
 
 
 def fails_alone(script):
@@ -106,7 +125,8 @@ def show(supervisor, pairs):
         record = TargetRecord(target.framework, version, target.mode, target.device)
         finding, files = findings.file(bench, record, defect)
         if fails_alone(script := files[finding.repro].decode()):
-            return Shown(finding, script, [entry for entry, _ in pairs])
+            values = values_of(bench, stored.case)
+            return Shown(finding, values, script, [entry for entry, _ in pairs])
     return None
 
 
@@ -125,10 +145,12 @@ def section(number, shown):
     finding, entries = shown.finding, shown.entries
     rows = {
         "key": f"{finding.key} on {finding.target}",
-        "call": finding.call.replace("\n", "\n" + " " * 9),
+        "call": finding.call,
         "inputs": finding.inputs,
-        "right": one_line(finding.expected, 200),
-        "observed": one_line(finding.observed, 200),
+        "values": shown.values * (finding.property != "shapes"),
+        "right": one_line(finding.expected, WIDTH),
+        "observed": one_line(finding.observed, WIDTH),
+        "problem": one_line(finding.message, WIDTH) * (finding.symptom in ABOUT_VALUES),
     }
     modes = ", ".join(sorted({mode for entry in entries for mode in entry.modes}))
     notes = [f"{apis_of(entries)}; {modes}", f"[Script]({finding.repro})"]
@@ -138,7 +160,8 @@ def section(number, shown):
         notes.append("It depends on the processor")
     elif any(entry.flaky for entry in entries):
         notes.append("It does not fail every time")
-    block = "\n".join(f"{name:<9}{text}" for name, text in rows.items() if text)
+    indented = {name: text.replace("\n", "\n" + " " * 9) for name, text in rows.items() if text}
+    block = "\n".join(f"{name:<9}{text}" for name, text in indented.items())
     return (
         f"### {number}. `{finding.api}`\n\n{entries[0].reason}.\n\n```\n{block}\n```\n\n"
         + ". ".join(notes)

@@ -114,16 +114,16 @@ def answers(subject: Subject, structure: Structure, failure: Failure) -> tuple[s
         right, claim = failure.claims
         return describe_claim(right), observed if claim is None else describe_claim(claim)
     if failure.observed is not None:
-        observed = _show(failure.observed, failure.observed.dtype.name)
+        observed = show_array(failure.observed, failure.observed.dtype.name)
     if failure.expectation is None:
         signal = "an error or a NaN" if subject.op.flaw(structure.call) else "an error"
         return f"{signal}, since {subject.why_invalid(structure.call)}", observed
-    return _show(
+    return show_array(
         failure.expectation.values[failure.index, ...], failure.expectation.dtype
     ), observed
 
 
-def _show(x: Array, dtype: str) -> str:
+def show_array(x: Array, dtype: str) -> str:
     formatter = {"all": lambda element: repr(element.item())}
     text = np.array2string(x, separator=", ", threshold=24, edgeitems=2, formatter=formatter)  # type: ignore[arg-type]
     return f"{Shape(dtype, x.shape)} {' '.join(text.split())}"

@@ -1,0 +1,29 @@
+# tf.linalg.banded_triangular_solve refuses a valid call.
+# Seen on tensorflow 2.22.0, eager, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import numpy as np
+import tensorflow as tf
+
+
+def call(bands, b):
+    return tf.linalg.banded_triangular_solve(bands, b, lower=True, adjoint=False)
+
+
+with tf.device("CPU:0"):
+    bands = tf.constant(np.array([[8.0]], "float32"))
+    b = tf.constant(np.array([2.0], "float32"))
+    expected = np.array([0.25], "float64")
+    print("expected: float32", expected.shape, expected.tolist(), flush=True)
+    try:
+        result = call(bands, b)
+    except Exception as error:
+        print("observed:", type(error).__name__, error)
+        raise
+    observed = np.asarray(result.numpy())
+    print("observed:", result.dtype, observed.shape, observed.tolist())
+    right = result.dtype == tf.float32 and observed.shape == expected.shape
+    bound = np.array([3.5762786931847756e-06], "float64")  # the most that rounding can explain
+    matrix = np.array([[8.0]], "float64")
+    sys.exit(0 if right and np.all(abs((matrix @ (observed - expected)[..., None])[..., 0]) <= bound) else 1)

@@ -1,0 +1,34 @@
+# Shape inference for jax.lax.linalg.cholesky accepts an invalid call.
+# Seen on jax 0.10.2, eager, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import numpy as np
+import jax
+import jax.numpy as jnp
+
+jax.config.update("jax_enable_x64", True)
+
+
+def call(a):
+    return jax.lax.linalg.cholesky(a)
+
+
+specs = [jax.ShapeDtypeStruct([1, 2], jnp.float32)]
+
+
+def run(a):
+    result = jax.eval_shape(call, *specs)
+    return dict(dtype=result.dtype.name, shape=list(result.shape))
+
+
+with jax.default_device(jax.devices("cpu")[0]):
+    a = jnp.asarray(np.array([[5.0, 1.0]], "float32"))
+    print("expected: an error, since the matrix must have as many rows as columns (got sizes=[1,2])", flush=True)
+    try:
+        result = run(a)
+    except Exception as error:
+        print("observed:", type(error).__name__, error)
+        sys.exit(0)
+    print("observed:", result)
+    sys.exit(1)

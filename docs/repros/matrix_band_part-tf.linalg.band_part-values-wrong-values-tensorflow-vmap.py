@@ -1,0 +1,26 @@
+# tf.linalg.band_part gives wrong values.
+# Seen on tensorflow 2.22.0, vmap, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import numpy as np
+import tensorflow as tf
+
+
+def call(x):
+    return tf.linalg.band_part(input=x, num_lower=tf.constant(0, tf.int64), num_upper=tf.constant(-9223372036854775808, tf.int64))
+
+
+def run(x):
+    return tf.vectorized_map(lambda lane: call(lane[0]), [x])
+
+
+with tf.device("CPU:0"):
+    x = tf.constant(np.array([[[1.0, 2.0], [3.0, 4.0]]], "float32"))
+    expected = np.array([[[1.0, 2.0], [0.0, 4.0]]], "float32")
+    print("expected: float32", expected.shape, expected.tolist(), flush=True)
+    result = run(x)
+    observed = np.asarray(result.numpy())
+    print("observed:", result.dtype, observed.shape, observed.tolist())
+    right = result.dtype == tf.float32 and observed.shape == expected.shape
+    sys.exit(0 if right and str(observed.tolist()) == str(expected.tolist()) else 1)

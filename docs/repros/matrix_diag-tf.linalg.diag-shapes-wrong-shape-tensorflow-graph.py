@@ -1,0 +1,38 @@
+# Shape inference for tf.linalg.diag gives the wrong shape.
+# Seen on tensorflow 2.22.0, graph, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import numpy as np
+import tensorflow as tf
+
+
+def call(diagonal):
+    return tf.linalg.diag(diagonal, k=1, num_rows=-1, num_cols=-1, padding_value=0, align="RIGHT_LEFT")
+
+
+specs = [tf.TensorSpec([None], tf.float32)]
+
+
+def run(diagonal):
+    traced = tf.function(call, autograph=False).get_concrete_function(*specs)
+    result = traced.structured_outputs
+    shape = None if result.shape.rank is None else result.shape.as_list()
+    return dict(dtype=result.dtype.name, shape=shape)
+
+
+with tf.device("CPU:0"):
+    diagonal = tf.constant(np.array([1.0], "float32"))
+    expected = {"dtype": "float32", "shape": [2, 2]}
+    print("expected:", expected, flush=True)
+    try:
+        result = run(diagonal)
+    except Exception as error:
+        print("observed:", type(error).__name__, error)
+        raise
+    print("observed:", result)
+    # An unknown size or rank is vague, but not wrong.
+    sizes = expected["shape"] if result["shape"] is None else result["shape"]
+    right = result["dtype"] == expected["dtype"] and len(sizes) == len(expected["shape"])
+    right = right and all(n in (None, m) for n, m in zip(sizes, expected["shape"]))
+    sys.exit(0 if right else 1)

@@ -1,0 +1,34 @@
+# The forward derivative of tf.raw_ops.MatrixDiagV2 gives wrong values.
+# Seen on tensorflow 2.22.0, eager, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import numpy as np
+import tensorflow as tf
+
+
+def call(diagonal):
+    return tf.raw_ops.MatrixDiagV2(diagonal=diagonal, k=(0, 1), num_rows=-1, num_cols=-1, padding_value=tf.constant(0, tf.float32))
+
+
+def jvp(function, arguments, tangents):
+    with tf.autodiff.ForwardAccumulator(arguments, tangents) as accumulator:
+        results = function(*arguments)
+    return [tf.convert_to_tensor(tangent) for tangent in accumulator.jvp(results, "zero")]
+
+
+def derivative(diagonal, diagonal_tangent):
+    return jvp(lambda diagonal: [call(diagonal)], [diagonal], [diagonal_tangent])
+
+
+with tf.device("CPU:0"):
+    diagonal = tf.constant(np.array([[3.0, 1.0], [-1.0, 2.0]], "float32"))
+    diagonal_tangent = tf.constant(np.array([[1.0, -2.0], [3.0, 3.0]], "float32"))
+    expected = np.array([[3.0, 1.0], [0.0, 3.0]], "float64")
+    print("expected: float32", expected.shape, expected.tolist(), flush=True)
+    result = derivative(diagonal, diagonal_tangent)[0]
+    observed = np.asarray(result.numpy())
+    print("observed:", result.dtype, observed.shape, observed.tolist())
+    right = result.dtype == tf.float32 and observed.shape == expected.shape
+    bound = np.array([[0.0, 0.0], [0.0, 0.0]], "float64")  # the most that rounding can explain
+    sys.exit(0 if right and np.all(abs(observed - expected) <= bound) else 1)

@@ -1,0 +1,27 @@
+# jax.scipy.linalg.expm gives wrong values.
+# Seen on jax 0.10.2, eager, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import numpy as np
+import jax
+import jax.numpy as jnp
+import jax.scipy.linalg
+
+jax.config.update("jax_enable_x64", True)
+
+
+def call(a):
+    return jax.scipy.linalg.expm(a)
+
+
+with jax.default_device(jax.devices("cpu")[0]):
+    a = jnp.asarray(np.array([[-15.662955284118652]], "float32"))
+    expected = np.array([[1.5763946410388207e-07]], "float64")
+    print("expected: float32", expected.shape, expected.tolist(), flush=True)
+    result = call(a)
+    observed = np.asarray(result)
+    print("observed:", result.dtype, observed.shape, observed.tolist())
+    right = result.dtype == jnp.float32 and observed.shape == expected.shape
+    bound = np.array([[1.1404069459424564e-10]], "float64")  # the most that rounding can explain
+    sys.exit(0 if right and np.all(abs(observed - expected) <= bound) else 1)

@@ -285,13 +285,13 @@ def test_an_update_accepts_lost_coverage_and_records_only_whole_support(path):
     assert coverage["compared"] == {"tril/torch.tril/values": "float32 int8"}
 
 
-def test_an_update_refuses_what_it_cannot_trust(path):
+def test_an_update_refuses_what_it_cannot_trust(opconform, path):
     with pytest.raises(Misuse, match="did not finish"):
         update(write_report(path.parent, complete=False), str(path))
     reports = write_report(path.parent, [[1, 2]])
     with pytest.raises(Misuse, match="--baseline FILE"):
         update(reports, "builtin")
     (path.parent / "case.json").unlink()
-    with pytest.raises(Misuse, match=r"case\.json"):
-        update(reports, str(path))
+    run = opconform("baseline update", *reports, "--baseline", path)
+    assert (run.status, "case.json" in run.stderr) == (2, True)
     assert path.read_text() == FORMAT_1

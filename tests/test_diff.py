@@ -19,7 +19,6 @@ from records import (
 from opconform.reports.diff import Kind, compare
 from opconform.runner import output
 from opconform.runner.diff import diff
-from opconform.runner.errors import Misuse
 
 UPGRADED = replace(TORCH, version="2.14.0")
 OTHER = result(op="eye", api="torch.eye")
@@ -204,12 +203,11 @@ def test_foreign_text_stays_text_in_the_terminal(run_diff):
 
 
 @pytest.mark.parametrize("contents", [None, "{"])
-def test_a_bad_file_is_a_usage_error_that_names_it(tmp_path, contents):
+def test_a_bad_file_is_a_usage_error_that_names_it(opconform, tmp_path, contents):
     output.write_report(tmp_path, CLEAN)
     good, bad = tmp_path / "report.json", tmp_path / "bad\x1b[2J.json"
     if contents is not None:
         bad.write_text(contents)
     for old, new in (good, bad), (bad, good):
-        with pytest.raises(Misuse, match=r"bad\\x1b\[2J\.json") as refusal:
-            diff(old, new)
-        assert refusal.value.exit_code == 2
+        run = opconform("diff", old, new)
+        assert (run.status, r"bad\x1b[2J.json" in run.stderr) == (2, True)

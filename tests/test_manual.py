@@ -33,12 +33,14 @@ def test_the_commands_run(brief, environment_with, tmp_path, page):
         if named := re.match(r"# (\w+\.py)\n", source):
             (tmp_path / named[1]).write_text(source)
     for line in command_lines(page):
-        name, *words = shlex.split(re.sub(r"--time \w+", "--time 2s", line), comments=True)
+        name, *words = shlex.split(re.sub(r"--time \w+", "--time 10s", line), comments=True)
         if NEEDS_MORE.search(line):
             assert commands.commands[name].make_context(name, words).params
             continue
         run = brief(name, *words, folder=tmp_path)
-        assert run.status == ("--preload" in words), line + run.stdout + run.stderr
+        assert run.status == ("--preload" in words or "exits 1" in line), (
+            line + run.stdout + run.stderr
+        )
 
 
 def test_the_transcripts_are_true(opconform):

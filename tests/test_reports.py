@@ -172,7 +172,7 @@ def test_a_record_with_text_that_is_not_unicode_can_be_read_back(tmp_path, valid
         (report(findings=[known(), finding()]), "failure", KEY),
         (report(findings=[known()], lost=[lost()]), "failure", "lost coverage: bfloat16"),
         (report(findings=[known(link="https://a.example")]), "skipped", "tall matrices https://a."),
-        (report([result(known=3)]), "skipped", "known: 3 calls"),
+        (report([result(known=3)]), "skipped", "known: 3 structures"),
         (report([result(unsupported=9)]), None, ""),
         (report(fixed=[fixed()]), None, ""),
         (report(fixed=[fixed()], strict=True), "failure", f"still in the baseline: {KEY}"),

@@ -29,7 +29,9 @@ def old_lstsq(opconform, python39):
 def test_every_property_and_mode_runs_on_python_39_with_numpy_1(brief, python39):
     modes = "--target jax:eager --target jax:jit --target jax:vmap"
     run = brief(f"check {modes} --api jax.numpy.trace --api jax.numpy.vecdot --python", python39)
-    assert run.status == 0, run.stdout + run.stderr
+    assert run.report["complete"], run.stdout + run.stderr
+    # This release overflows at the least offset, which is its only defect here.
+    assert [f["call"] for f in run.report["findings"] if str(-(2**63)) not in f["call"]] == []
     compared = [result for result in run.report["results"] if result["compared"]]
     assert {r["target"]["version"] for r in compared} == {"0.4.20"}
     assert {r["target"]["mode"] for r in compared} == {"eager", "jit", "vmap"}

@@ -38,9 +38,8 @@ def test_the_commands_run(brief, environment_with, tmp_path, page):
             assert commands.commands[name].make_context(name, words).params
             continue
         run = brief(name, *words, folder=tmp_path)
-        assert run.status == ("--preload" in words or "exits 1" in line), (
-            line + run.stdout + run.stderr
-        )
+        finds = "--preload" in words or line.endswith("# exits 1")
+        assert run.status == finds, line + run.stdout + run.stderr
 
 
 def test_the_transcripts_are_true(opconform):

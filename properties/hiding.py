@@ -52,6 +52,17 @@ def as_told(call: Call, told: tuple[Told, ...]) -> list[Shape | Unranked]:
     ]
 
 
+def with_other_lengths(call: Call, told: tuple[Told, ...]) -> list[list[Shape]]:
+    """The inputs as they would be if one hidden length were shorter or longer, on all its axes."""
+    pairs = list(zip(call.inputs, told, strict=False))
+    hidden = {x.sizes[i] for x, sizes in pairs for i, s in enumerate(sizes or ()) if s is None}
+    return [
+        [x.with_dims(*(other if size == length else size for size in x.sizes)) for x in call.inputs]
+        for length in sorted(hidden)
+        for other in (1, length + 1)
+    ]
+
+
 def with_layouts(call: Call, kind: str, chance: random.Random) -> Call:
     def layout(shape: Shape) -> Layout:
         if kind == "sparse":

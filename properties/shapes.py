@@ -22,7 +22,7 @@ from .bench import Bench, Subject
 from .cases import Case, Structure, make_case
 from .filling import Random, counting, fill_inputs, general, small_integers
 from .gradients import Gradients, inexact_inputs
-from .hiding import as_told, hide, with_layouts
+from .hiding import as_told, hide, with_layouts, with_other_lengths
 from .property import FATAL_SYMPTOMS, Property
 from .rejection import Rejection
 from .values import VALUES, explains, plain_trouble
@@ -150,6 +150,19 @@ def _declined(subject: Subject, message: str) -> bool:
     return bool(inference and inference.declines and inference.declines.search(message))
 
 
+def _needs_its_lengths(subject: Subject, structure: Structure) -> bool:
+    """A symbol stands for every length, so a call that is valid only for some may be refused."""
+    inference = subject.target.mode_spec.inference
+    if inference is None or inference.hides != "lengths":
+        return False
+    try:
+        for inputs in with_other_lengths(structure.call, structure.staging.told):
+            infer_result(subject.op, inputs, structure.call.attrs)
+    except InvalidCall:
+        return True
+    return False
+
+
 def right_claim(subject: Subject, structure: Structure) -> dict[str, Any]:
     if subject.op.name == BITCAST:
         return {"bitcast": reshape_is_bitcast(*structure.call.inputs)}
@@ -213,7 +226,8 @@ def _plain(case: Case) -> Case:
 def _judge_refusal(bench: Bench, case: Case, outcome: Outcome, right: dict[str, Any]) -> Verdict:
     if outcome.kind == "missing" or (case.structure.form.oracle and outcome.kind == "no-kernel"):
         return Verdict(unsupported=1)
-    if _declined(bench, outcome.message):
+    may_refuse = outcome.kind == "raised" and _needs_its_lengths(bench, case.structure)
+    if may_refuse or _declined(bench, outcome.message):
         return Verdict(undecided=1)
     symptom = FATAL_SYMPTOMS.get(outcome.kind, "rejects-valid")
     message = outcome.message if outcome.kind in FATAL_SYMPTOMS else f"raises {outcome.message}"

@@ -98,6 +98,17 @@ def test_a_gradient_that_says_it_needs_static_sizes_is_undecided():
     assert (verdict.failure, verdict.undecided > 0) == (None, True)
 
 
+@pytest.mark.parametrize(("told", "undecided"), [((2, None), 1), ((None, 3), 0)])
+def test_a_symbol_may_be_refused_only_where_its_length_matters(told, undecided):
+    (binding,) = [b for b in BACKENDS["jax"].bindings if b.api == "jax.numpy.linalg.cross"]
+    prop, crossed = PROPERTIES["shapes"], OPS["cross"].complete(call("float32", (2, 3), (2, 3)))
+    hidden = Structure(crossed, binding.forms[0]).staged(told=(told, told), inferring=True)
+    with closing(Supervisor(60)) as supervisor:
+        bench = Bench(binding, Target("jax", "jit"), supervisor)
+        verdict = prop.judge(bench, prop.fill(bench, hidden, np.random.default_rng(0)))
+    assert (verdict.failure, verdict.undecided) == (None, undecided)
+
+
 def test_no_axis_is_out_of_range_for_an_unknown_rank():
     (binding,) = [
         b for b in BACKENDS["tensorflow"].bindings if (b.op, b.api) == ("vector_norm", "tf.norm")

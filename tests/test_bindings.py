@@ -85,9 +85,12 @@ def test_a_symbolic_size_that_is_a_square_is_read_as_one():
         assert passes(bench, PROPERTIES["shapes"], hidden)
 
 
-def test_a_gradient_that_says_it_needs_static_sizes_is_undecided():
-    (binding,) = [b for b in BACKENDS["tensorflow"].bindings if b.api == "tf.linalg.qr"]
-    prop, factored = PROPERTIES["shapes"], OPS["qr"].complete(call("float32", (2, 2)))
+@pytest.mark.parametrize("op", ["qr", "svd"])
+def test_a_gradient_that_says_it_needs_static_sizes_is_undecided(op):
+    (binding,) = [
+        b for b in BACKENDS["tensorflow"].bindings if (b.op, b.api) == (op, f"tf.linalg.{op}")
+    ]
+    prop, factored = PROPERTIES["shapes"], OPS[op].complete(call("float32", (2, 2)))
     with closing(Supervisor(60)) as supervisor:
         bench = Bench(binding, Target("tensorflow", "graph"), supervisor)
         through = next(iter(invariants(bench.op, factored)))
@@ -107,6 +110,14 @@ def test_a_symbol_may_be_refused_only_where_its_length_matters(told, undecided):
         bench = Bench(binding, Target("jax", "jit"), supervisor)
         verdict = prop.judge(bench, prop.fill(bench, hidden, np.random.default_rng(0)))
     assert (verdict.failure, verdict.undecided) == (None, undecided)
+
+
+def test_a_real_permutation_of_a_complex_matrix_is_right():
+    (binding,) = [b for b in BACKENDS["jax"].bindings if b.api == "jax.scipy.linalg.lu"]
+    factored = OPS["lu"].complete(call("complex64", (3, 2)))
+    with closing(Supervisor(60)) as supervisor:
+        bench = Bench(binding, Target("jax"), supervisor)
+        assert passes(bench, PROPERTIES["values"], Structure(factored, binding.forms[0]))
 
 
 def test_no_axis_is_out_of_range_for_an_unknown_rank():

@@ -174,7 +174,8 @@ _LU = [
         form("plain", "jax.lax.linalg.lu(a)[:2]", SWAPS),
         form("permutation", "jax.lax.linalg.lu(a)[::2]", ROW_ORDER),
     ),
-    _scipy("lu", "lu", "jax.scipy.linalg.lu(a)"),
+    # The permutation is real for a complex matrix, as SciPy's is.
+    _scipy("lu", "lu", "p, lower, upper = jax.scipy.linalg.lu(a)\np.astype(a.dtype), lower, upper"),
     _lax("lu_unpack", "lu_pivots_to_permutation", _UNPACKED, VALID),
     _scipy(
         "lu_solve",

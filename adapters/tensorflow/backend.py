@@ -8,7 +8,11 @@ from ..devices import is_gpu, split_device
 from .bindings import BINDINGS
 from .dense_bindings import GAPS
 
-_TRACING = Inference(12, "anything", re.compile("not implemented with dynamic shapes"))
+_NEEDS_STATIC_SIZES = re.compile(
+    "not implemented with dynamic shapes|not been implemented for input with unknown"
+    "|from a dynamic tensor is not yet supported"
+)
+_TRACING = Inference(12, "anything", _NEEDS_STATIC_SIZES)
 _NO_XLA_KERNEL = re.compile(
     r"No registered '\w+' OpKernel for '?XLA_\w+|Invalid type for triangular solve"
 )

@@ -35,7 +35,7 @@ SEVERITIES = {
     "Imprecise results": ("imprecise",),
 }
 ABOUT_VALUES = ("wrong-values", "imprecise", "stray-write")
-MOST_TRIES = 5
+MOST_TRIES = 20
 MOST_APIS = 6
 MOST_SECONDS = 300
 WIDTH = 160
@@ -198,9 +198,8 @@ def render(by_cause):
 
 def main():
     causes, by_cause = sorted(defects().items()), {}
-    batches = [[pair for pair in causes if pair[0][0] == name] for name in FRAMEWORKS]
     with ThreadPoolExecutor(2) as threads:
-        for found in threads.map(show_all, batches):
+        for found in threads.map(show_all, (causes[::2], causes[1::2])):
             by_cause |= found
     shutil.rmtree(DOCS / "repros", ignore_errors=True)
     (DOCS / "repros").mkdir()

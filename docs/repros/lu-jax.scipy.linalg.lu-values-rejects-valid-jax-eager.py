@@ -12,13 +12,14 @@ jax.config.update("jax_enable_x64", True)
 
 
 def call(a):
-    return jax.scipy.linalg.lu(a)
+    p, lower, upper = jax.scipy.linalg.lu(a)
+    return p.astype(a.dtype), lower, upper
 
 
 with jax.default_device(jax.devices("cpu")[0]):
-    a = jnp.asarray(np.array([[[3.0]], [[7.0]], [[8.0]]], "float32"))
-    expected = np.array([[[1.0]], [[1.0]], [[1.0]]], "float64")
-    print("expected: float32", expected.shape, expected.tolist(), flush=True)
+    a = jnp.asarray(np.array([[[8.0]], [[6.0]]], "float16"))
+    expected = np.array([[[1.0]], [[1.0]]], "float64")
+    print("expected: float16", expected.shape, expected.tolist(), flush=True)
     try:
         result = call(a)[0]
     except Exception as error:
@@ -26,6 +27,6 @@ with jax.default_device(jax.devices("cpu")[0]):
         raise
     observed = np.asarray(result)
     print("observed:", result.dtype, observed.shape, observed.tolist())
-    right = result.dtype == jnp.float32 and observed.shape == expected.shape
-    bound = np.array([[[float("inf")]], [[float("inf")]], [[float("inf")]]], "float64")  # the most that rounding can explain
+    right = result.dtype == jnp.float16 and observed.shape == expected.shape
+    bound = np.array([[[float("inf")]], [[float("inf")]]], "float64")  # the most that rounding can explain
     sys.exit(0 if right and np.all((abs(observed - expected) <= bound) | np.isinf(bound) | (observed == expected) | (np.isnan(observed) & np.isnan(expected))) else 1)

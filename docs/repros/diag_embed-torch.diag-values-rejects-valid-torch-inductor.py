@@ -1,0 +1,28 @@
+# torch.diag refuses a valid call.
+# Seen on torch 2.13.0+cpu, inductor, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import numpy as np
+import torch
+
+
+def call(x):
+    return torch.diag(x, 0)
+
+
+run = torch.compile(call, backend="inductor", fullgraph=True, dynamic=False)
+
+
+x = torch.tensor([1], dtype=torch.uint64)
+expected = np.array([[1]], "uint64")
+print("expected: uint64", expected.shape, expected.tolist(), flush=True)
+try:
+    result = run(x)
+except Exception as error:
+    print("observed:", type(error).__name__, error)
+    raise
+observed = result.numpy(force=True)
+print("observed:", result.dtype, observed.shape, observed.tolist())
+right = result.dtype == torch.uint64 and observed.shape == expected.shape
+sys.exit(0 if right and str(observed.tolist()) == str(expected.tolist()) else 1)

@@ -1,0 +1,23 @@
+# tf.experimental.numpy.trace is imprecise.
+# Seen on tensorflow 2.22.0, eager, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import numpy as np
+import tensorflow as tf
+
+
+def call(x):
+    return tf.experimental.numpy.trace(x, 0, -2, -1)
+
+
+with tf.device("CPU:0"):
+    x = tf.constant(np.array([[8192.0, 1.0, 1.0], [1.0, 1.0, 1.0], [1.0, 1.0, -8192.0]], "float16"))
+    expected = np.array(1.0, "float64")
+    print("expected: float16", expected.shape, expected.tolist(), flush=True)
+    result = call(x)
+    observed = np.asarray(result.numpy())
+    print("observed:", result.dtype, observed.shape, observed.tolist())
+    right = result.dtype == tf.float16 and observed.shape == expected.shape
+    bound = np.array(0.002442538869250834, "float64")  # the most that rounding can explain
+    sys.exit(0 if right and np.all(abs(observed - expected) <= bound) else 1)

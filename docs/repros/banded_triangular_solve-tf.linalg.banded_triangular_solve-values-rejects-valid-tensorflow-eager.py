@@ -13,8 +13,8 @@ def call(bands, b):
 
 with tf.device("CPU:0"):
     bands = tf.constant(np.array([[8.0]], "float32"))
-    b = tf.constant(np.array([2.0], "float32"))
-    expected = np.array([0.25], "float64")
+    b = tf.constant(np.zeros((1, 0), "float32"))
+    expected = np.zeros((1, 0), "float64")
     print("expected: float32", expected.shape, expected.tolist(), flush=True)
     try:
         result = call(bands, b)
@@ -24,6 +24,6 @@ with tf.device("CPU:0"):
     observed = np.asarray(result.numpy())
     print("observed:", result.dtype, observed.shape, observed.tolist())
     right = result.dtype == tf.float32 and observed.shape == expected.shape
-    bound = np.array([3.5762786931847756e-06], "float64")  # the most that rounding can explain
+    bound = np.zeros((1, 0), "float64")  # the most that rounding can explain
     matrix = np.array([[8.0]], "float64")
-    sys.exit(0 if right and np.all(abs((matrix @ (observed - expected)[..., None])[..., 0]) <= bound) else 1)
+    sys.exit(0 if right and np.all(abs(matrix @ (observed - expected)) <= bound) else 1)

@@ -11,19 +11,19 @@ jax.config.update("jax_enable_x64", True)
 
 
 def call(x0):
-    return jnp.einsum("i->", x0)
+    return jnp.einsum(x0, [27], [])
 
 
 run = jax.jit(call)
 
 
 with jax.default_device(jax.devices("cpu")[0]):
-    x0 = jnp.asarray(np.array([8192.0, 1.0, 1.0, 1.0, 1.0, 1.0], "float16"))
-    expected = np.array(8197.0, "float64")
+    x0 = jnp.asarray(np.array([8192.0, 1.0, -8192.0], "float16"))
+    expected = np.array(1.0, "float64")
     print("expected: float16", expected.shape, expected.tolist(), flush=True)
     result = run(x0)
     observed = np.asarray(result)
     print("observed:", result.dtype, observed.shape, observed.tolist())
     right = result.dtype == jnp.float16 and observed.shape == expected.shape
-    bound = np.array(4.004885555350814, "float64")  # the most that rounding can explain
+    bound = np.array(0.002442538869250834, "float64")  # the most that rounding can explain
     sys.exit(0 if right and np.all(abs(observed - expected) <= bound) else 1)

@@ -1,5 +1,5 @@
-# Shape inference for tf.transpose accepts an invalid call.
-# Seen on tensorflow 2.22.0, graph, cpu. This script exits 0 once that is fixed.
+# Shape inference for tf.experimental.numpy.transpose accepts an invalid call.
+# Seen on tensorflow 2.22.0, xla, cpu. This script exits 0 once that is fixed.
 
 import sys
 
@@ -8,7 +8,7 @@ import tensorflow as tf
 
 
 def call(x):
-    return tf.transpose(x, (-2, 0))
+    return tf.experimental.numpy.transpose(x, (-2, 0))
 
 
 specs = [tf.TensorSpec(None, tf.float32)]

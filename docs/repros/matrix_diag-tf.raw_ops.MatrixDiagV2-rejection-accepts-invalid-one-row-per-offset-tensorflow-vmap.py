@@ -1,0 +1,27 @@
+# tf.raw_ops.MatrixDiagV2 accepts an invalid call.
+# Seen on tensorflow 2.22.0, vmap, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import numpy as np
+import tensorflow as tf
+
+
+def call(diagonal):
+    return tf.raw_ops.MatrixDiagV2(diagonal=diagonal, k=(0, 1), num_rows=-1, num_cols=-1, padding_value=tf.constant(0, tf.float32))
+
+
+def run(diagonal):
+    return tf.vectorized_map(lambda lane: call(lane[0]), [diagonal])
+
+
+with tf.device("CPU:0"):
+    diagonal = tf.constant(np.array([[1.0, 2.0], [-3.0, 3.0]], "float32"))
+    print("expected: an error, since a band must have one row for each offset (got diagonal=f32[2], k=[0,1])", flush=True)
+    try:
+        result = run(diagonal)
+    except Exception as error:
+        print("observed:", type(error).__name__, error)
+        sys.exit(0)
+    print("observed:", result)
+    sys.exit(1)

@@ -23,7 +23,7 @@ from .filling import (
     small_integers,
 )
 from .property import Property, judge_valid_call
-from .values import explains, plain_trouble, special_recipe
+from .values import at_recipe, explains, plain_trouble
 from .verdicts import Failure, Verdict
 
 # A Jacobian is dear, so each point serves several directions. None is all ones, which would hide
@@ -151,9 +151,10 @@ class Gradients(Property):
         if stopped and explains(trouble := plain_trouble(bench, case), verdict.failure):
             return trouble
         message = f"{_subject_of(bench, case, verdict.failure)} {verdict.failure.message}"
-        parts = case.structure.staging.derivative, special_recipe(bench, case)
-        detail = "-at-".join(filter(None, parts))
-        return replace(verdict, failure=replace(verdict.failure, message=message, detail=detail))
+        failure = replace(
+            verdict.failure, message=message, detail=case.structure.staging.derivative
+        )
+        return replace(verdict, failure=at_recipe(bench, case, failure))
 
 
 def inexact_inputs(structure: Structure) -> tuple[int, ...]:

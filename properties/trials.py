@@ -19,7 +19,7 @@ from .shrinking import Shrinker, Witness
 from .sightings import Group, Sightings, key
 from .tally import Tally
 from .traits import failure_traits
-from .values import VALUES
+from .values import VALUES, at_recipe
 from .verdicts import SYMPTOMS, Verdict
 
 _LEAST_SHRINK_TRIES = 6
@@ -59,7 +59,7 @@ class Trials:
             structure, verdict = case.structure, self._judge(case)
             self.tally.add(structure, verdict, self.calls)
             if witness := _witness(self.prop, origin, case, verdict):
-                for narrowed in self._by_recipe(origin, case) or [self._named(witness)]:
+                for narrowed in self._by_recipe(origin, case, witness):
                     witnesses.setdefault(narrowed.kind, narrowed)
             computed = structure.neighbour is None and not structure.staging.inferring
             if not computed or verdict.unsupported or (witness and witness.failure.wrong is None):
@@ -79,22 +79,21 @@ class Trials:
             self.tally.undecided += verdict.failure is None
         return verdict
 
-    def _named(self, witness: Witness) -> Witness:
-        """Other properties run plain calls on ordinary matrices, and shrinking keeps to those."""
-        case, origin = witness.case, witness.origin
-        is_plain = witness.prop is VALUES and self.prop is not VALUES
-        if not (is_plain and origin and self.bench.op.is_dense):
-            return witness
-        case = replace(case, structure=case.structure.with_recipe(ORDINARY))
-        return replace(witness, origin=replace(origin, recipe=ORDINARY), case=case)
-
-    def _by_recipe(self, origin: Origin, case: Case) -> list[Witness]:
+    def _by_recipe(self, origin: Origin, case: Case, first: Witness) -> list[Witness]:
         """Judges each recipe of a failing case alone, so that no defect hides another."""
+        if not case.recipes:
+            # Other properties run plain calls on ordinary matrices, and shrinking keeps to those.
+            is_plain = first.prop is not self.prop and self.bench.op.is_dense
+            return [self._named(first, ORDINARY) if is_plain else first]
         found, explained = [], list[str]()
+        blamed = case.recipes[first.failure.index]
         for part in case.by_recipe():
             recipe = part.structure.call.recipe
             verdict = self.prop.judge(self.bench, part)
             witness = _witness(self.prop, replace(origin, recipe=recipe), part, verdict)
+            if witness is None and recipe == blamed:
+                # It is flaky, or needs the other sets.
+                witness = self._named(_up_to_failure(first), blamed)
             if witness is None or witness.failure.symptom in explained:
                 continue
             found.append(witness)
@@ -103,6 +102,12 @@ class Trials:
             if recipe == ORDINARY:
                 explained = [witness.failure.symptom, "imprecise"]
         return found
+
+    def _named(self, witness: Witness, recipe: str) -> Witness:
+        origin = witness.origin and replace(witness.origin, recipe=recipe)
+        structure = witness.case.structure.with_recipe(recipe)
+        case = replace(witness.case, structure=structure, recipes=())
+        return Witness(witness.prop, origin, case, at_recipe(self.bench, case, witness.failure))
 
     def _underlying(self, witness: Witness) -> Witness | None:
         """A failure at least as bad, of something that the failing case builds on."""
@@ -180,3 +185,10 @@ def _witness(prop: Property, origin: Origin | None, case: Case, verdict: Verdict
     if verdict.plain is not None:
         return Witness(VALUES, origin and replace(origin, edit=None), *verdict.plain)
     return None if verdict.failure is None else Witness(prop, origin, case, verdict.failure)
+
+
+def _up_to_failure(witness: Witness) -> Witness:
+    """Later calls had no part in it, unlike later lanes."""
+    if witness.case.structure.staging.mapped:
+        return witness
+    return replace(witness, case=witness.case.keeping(list(range(witness.failure.index + 1))))

@@ -60,9 +60,7 @@ class Values(Property):
         )
         if verdict.failure is None:
             return verdict
-        return replace(
-            verdict, failure=replace(verdict.failure, detail=special_recipe(bench, case))
-        )
+        return replace(verdict, failure=at_recipe(bench, case, verdict.failure))
 
 
 VALUES = Values()
@@ -73,6 +71,11 @@ def special_recipe(subject: Subject, case: Case) -> str | None:
     recipe = case.structure.call.recipe
     is_valid_dense = subject.op.is_dense and case.structure.neighbour is None
     return recipe if is_valid_dense and recipe != ORDINARY else None
+
+
+def at_recipe(subject: Subject, case: Case, failure: Failure) -> Failure:
+    parts = failure.detail, special_recipe(subject, case)
+    return replace(failure, detail="-at-".join(filter(None, parts)) or None)
 
 
 def plain_trouble(bench: Bench, case: Case) -> Verdict | None:

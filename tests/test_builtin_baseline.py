@@ -38,7 +38,9 @@ def test_the_quick_gate_is_green(tmp_path):
     command = [sys.executable, "-c", GATE, "check", "--baseline", "builtin", "--jobs", "2"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     run = Run(done.returncode, done.stdout, done.stderr, tmp_path)
-    assert run.status == 0, run.stdout + run.stderr
+    # The table of all ops would push the cause out of a CI log.
+    said = run.stdout.rpartition("A cell gives")[2]
+    assert run.status == 0, said + run.stderr[-2000:]
     assert {finding["status"] for finding in run.report["findings"]} == {"known"}
     # One failing structure may be the stored witness, so a second one was generated.
     assert {f["key"] for f in run.report["findings"] if f["failing_structures"] > 1} >= DEFECTS

@@ -150,3 +150,29 @@ def test_a_crash_at_one_recipe_leaves_the_others_to_be_compared(brief):
     assert run.keys == {"det/torch.det/values/crash/huge"}
     assert (result["avoided"], result["failed"]) == (0, 1)
     assert result["structures"] > 10
+
+
+# Only a worker's first call on a square matrix with a row of zeros is wrong.
+WRONG_ONCE = """
+import torch
+
+exact, failed = torch.linalg.svdvals, []
+
+
+def svdvals(a):
+    if a.shape[-1] == a.shape[-2] > 1 and (a == 0).all(-1).any() and not failed:
+        failed.append(a)
+        return exact(a) + 1000
+    return exact(a) * (STEADY if (a.abs() > 1e15).any() else 1)
+
+
+torch.linalg.svdvals = lambda a, **out: exact(a, **out) if out else svdvals(a)
+"""
+
+
+@pytest.mark.parametrize(("factor", "recipes"), [(1, ["singular"]), (2, ["singular", "huge"])])
+def test_a_failure_that_does_not_repeat_is_keyed_by_its_own_recipe(brief, factor, recipes):
+    plant = WRONG_ONCE.replace("STEADY", str(factor))
+    command = "check --target torch:eager --api torch.linalg.svdvals --property values"
+    key = "svdvals/torch.linalg.svdvals/values/wrong-values"
+    assert brief(command, preload=plant).keys == {f"{key}/{recipe}" for recipe in recipes}

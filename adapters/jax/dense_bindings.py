@@ -61,10 +61,18 @@ _VECTOR_OR_FULL = Limit(
         c.ranks[-1] in (0, 1) or c.ranks[-1] != c.rank - 1 or c.shapes[-1][-1] != c.shapes[0][-1]
     ),
 )
-_BROADCASTS = Since(
-    "0.5",
-    "broadcasts a right-hand side of another rank",
-    lambda c: c.ranks[-1] != c.rank and (c.rank, c.ranks[-1]) != (2, 1),
+
+
+def _has_other_rank(c: Site) -> bool:
+    return c.ranks[-1] != c.rank and (c.rank, c.ranks[-1]) != (2, 1)
+
+
+_BROADCASTS = Since("0.5", "broadcasts a right-hand side of another rank", _has_other_rank)
+_LU_BROADCASTS = Since("0.10", _BROADCASTS.reason, _has_other_rank)
+_TRIANGLE_BROADCASTS = Since(
+    "0.10",
+    "broadcasts batches",
+    lambda c: _has_other_rank(c) or c.shapes[0][:-2] != c.shapes[-1][:-2],
 )
 _SCIPY_TRIANGULAR = "jax.scipy.linalg.solve_triangular({}, b, {}, {{lower}}, {{unit_diagonal}})"
 _LAX_FLAGS = "lower={lower}, unit_diagonal={unit_diagonal}"
@@ -91,7 +99,7 @@ _SOLVES = [
         lambda c: _SCIPY_TRIANGULAR.format("a", 2 * c.adjoint),
         form("transposed", _SCIPY_TRIANGULAR.format("a.conj()", 1), _ADJOINT),
         _VECTOR_OR_FULL,
-        since=_BROADCASTS,
+        since=_TRIANGLE_BROADCASTS,
     ),
     _lax(
         "triangular_solve",
@@ -146,7 +154,7 @@ _SOLVES = [
         "cho_solve",
         lambda c: f"jax.scipy.linalg.cho_solve((factor, {not c.upper}), b)",
         _VECTOR_OR_FULL,
-        since=_BROADCASTS,
+        since=_TRIANGLE_BROADCASTS,
     ),
     compose(
         "cholesky_inverse",
@@ -186,7 +194,7 @@ _LU = [
         _ANY_INTEGER,
         lenient("broadcasts the pivots", "batch-dims-match"),
         _VECTOR_OR_FULL,
-        since=_BROADCASTS,
+        since=_LU_BROADCASTS,
     ),
 ]
 

@@ -41,6 +41,14 @@ def test_every_property_and_mode_runs_on_python_39_with_numpy_1(brief, python39)
     assert any(r["unsupported"] for r in run.report["results"] if r["op"] == "vecdot")
 
 
+def test_batches_that_an_old_release_does_not_broadcast_are_unsupported(opconform, python39):
+    selection = "--target jax:eager --api jax.scipy.linalg.solve_triangular --property values"
+    run = opconform(f"check {selection} --python", python39)
+    [result] = run.report["results"]
+    assert result["compared"] > 0 and result["unsupported"] > 0
+    assert [f["key"] for f in run.report["findings"] if "rejects-valid" in f["key"]] == []
+
+
 def test_an_old_defect_is_found_and_its_repro_fails_there(old_lstsq, python39):
     script = old_lstsq.path(ZERO_MATRIX, "repro")
     repro = subprocess.run([python39, script], capture_output=True, text=True)

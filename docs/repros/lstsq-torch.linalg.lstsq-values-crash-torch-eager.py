@@ -8,16 +8,16 @@ import torch
 
 
 def call(a, b):
-    return torch.linalg.lstsq(a, b, 0.0009765625, driver="gelss").solution
+    return torch.linalg.lstsq(a, b, None, driver="gelss").solution
 
 
-a = torch.tensor([[(17+2j), (2-2j)]], dtype=torch.complex128)
-b = torch.zeros((1, 0), dtype=torch.complex128)
-expected = np.zeros((2, 0), "complex128")
-print("expected: complex128", expected.shape, expected.tolist(), flush=True)
+a = torch.tensor([[2.0]], dtype=torch.float32)
+b = torch.zeros((1, 0), dtype=torch.float32)
+expected = np.zeros((1, 0), "float64")
+print("expected: float32", expected.shape, expected.tolist(), flush=True)
 result = call(a, b)
 observed = result.numpy(force=True)
 print("observed:", result.dtype, observed.shape, observed.tolist())
-right = result.dtype == torch.complex128 and observed.shape == expected.shape
-bound = np.zeros((2, 0), "float64")  # the most that rounding can explain
+right = result.dtype == torch.float32 and observed.shape == expected.shape
+bound = np.zeros((1, 0), "float64")  # the most that rounding can explain
 sys.exit(0 if right and np.all(abs(observed - expected) <= bound) else 1)

@@ -1,4 +1,4 @@
-# tf.raw_ops.BatchMatMulV3 is imprecise.
+# tf.experimental.numpy.matmul is imprecise.
 # Seen on tensorflow 2.22.0, eager, cpu. This script exits 0 once that is fixed.
 
 import sys
@@ -8,7 +8,7 @@ import tensorflow as tf
 
 
 def call(a, b):
-    return tf.raw_ops.BatchMatMulV3(x=a, y=b, Tout=a.dtype)
+    return tf.experimental.numpy.matmul(a, b)
 
 
 with tf.device("CPU:0"):

@@ -45,7 +45,8 @@ def test_batches_that_an_old_release_does_not_broadcast_are_unsupported(opconfor
     selection = "--target jax:eager --api jax.scipy.linalg.solve_triangular --property values"
     run = opconform(f"check {selection} --python", python39)
     [result] = run.report["results"]
-    assert result["compared"] > 0 and result["unsupported"] > 0
+    assert result["compared"] > 0
+    assert result["unsupported"] > 0
     assert [f["key"] for f in run.report["findings"] if "rejects-valid" in f["key"]] == []
 
 

@@ -96,7 +96,7 @@ def test_a_hunt_that_cannot_write_says_so_and_resumes(opconform, command, folder
     # False starts keep the findings too.
     (folder / "plant.py").write_text("1 / 0")
     for _ in range(2):
-        assert opconform(f"hunt {TRIL} --time 1s --preload plant.py", folder=folder).status == 2
+        assert opconform(f"hunt {TRIL} --time 5m --preload plant.py", folder=folder).status == 2
     assert list(folder.glob("opconform-out/hunt-state.previous/findings/*.json"))
 
 

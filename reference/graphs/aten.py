@@ -270,7 +270,7 @@ ROWS: dict[str, Row] = {
     "permute": Row("transpose", np.transpose),
     "expand": Row("broadcast_to", _expand),
     "squeeze": Row("squeeze", _squeeze),
-    "unsqueeze": Row("reshape", np.expand_dims),
+    "unsqueeze": Row("expand_dims", np.expand_dims),
     "flip": Row("flip", lambda x, dims: np.flip(x, tuple(dims))),
     "repeat": Row("tile", np.tile),
     "cat": Row("concat", _concat),

@@ -1,4 +1,4 @@
-"""Ops that remove axes of size 1."""
+"""Ops that remove or add axes of size 1."""
 
 import numpy as np
 
@@ -69,3 +69,31 @@ def strip_degenerate_dimensions(x: Array) -> Array:
     [1, 2]
     """
     return np.squeeze(x)
+
+
+def _expand_shape(x: Shape, *, axes: tuple[int, ...]) -> Shape:
+    rank, kept = x.rank + len(axes), iter(x.dims)
+    positions = resolve_axes(axes, rank)
+    return x.with_dims(*(1 if axis in positions else next(kept) for axis in range(rank)))
+
+
+def _expand_sample(draw: Draw, dtype: str) -> Call:
+    sizes, count = draw.array(), draw.choice("count", (1, 1, 1, 2, 3, 0))
+    places = list(range(len(sizes) + count))
+    axes = [places.pop(draw.choice("axis", range(len(places)))) for _ in range(count)]
+    return call(dtype, sizes, axes=draw.spelled(axes, len(sizes) + count))
+
+
+@op(
+    shape=_expand_shape,
+    constraints=(AXIS_IN_RANGE, AXES_DISTINCT),
+    sample=_expand_sample,
+    kind=Moves(),
+)
+def expand_dims(x: Array, *, axes: Integers) -> Array:
+    """x with further axes of size 1, which are the named axes of the result.
+
+    >>> evaluate("expand_dims", [1, 2], axes=[0, -1]).tolist()
+    [[[1], [2]]]
+    """
+    return np.expand_dims(x, axes)

@@ -1,7 +1,7 @@
 """The standard's linear algebra, and its functions that only rearrange axes."""
 
 from ...binding import CallSite, Limit, bind, form
-from ...conventions.axes import SWAPS_MATRIX_AXES
+from ...conventions.axes import ONE_AXIS, SWAPS_MATRIX_AXES
 from ...conventions.diagonals import LAST_AXES, UNBATCHED
 from ...conventions.dtypes import numpy_sum_type
 from ...conventions.products import COUNTED_AXES
@@ -25,24 +25,8 @@ def _moved(c: CallSite) -> str:
     return f"xp.moveaxis(x, {{axes}}, {tuple(range(c.rank))})"
 
 
-def _added_axes(c: CallSite) -> list[int]:
-    """Each axis of size 1 without which the result has the input's sizes."""
-    sizes = c.result_shape or ()
-    ones = (axis for axis, size in enumerate(sizes) if size == 1)
-    return [axis for axis in ones if sizes[:axis] + sizes[axis + 1 :] == c.shapes[0]]
-
-
 BINDINGS = [
     standard("reshape", "x, {shape}"),
-    bind(
-        "reshape",
-        "xp.expand_dims",
-        lambda c: f"xp.expand_dims(x, axis={_added_axes(c)[0]})",
-        form(
-            "from-the-end", lambda c: f"xp.expand_dims(x, axis={_added_axes(c)[-1] - c.rank - 1})"
-        ),
-        Limit("adds one axis of size 1", _added_axes),
-    ),
     standard("matmul", "a, b", NUMERIC),
     linalg("matmul", "a, b", NUMERIC),
     standard(
@@ -73,6 +57,11 @@ BINDINGS = [
     *(standard(op, "x, k={k}") for op in ("tril", "triu")),
     standard("eye", "{num_rows}, {num_cols}, k={k}, dtype={dtype}", UNBATCHED),
     standard("squeeze", "x, {axes}"),
+    standard(
+        "expand_dims",
+        "x, axis={axes}",
+        form("one-axis", lambda c: f"xp.expand_dims(x, axis={c.attrs.axes[0]})", ONE_AXIS),
+    ),
     standard("transpose", "x, {axes}", name="permute_dims"),
     standard("transpose", "x", SWAPS_MATRIX_AXES, name="matrix_transpose"),
     standard("transpose", "x", SWAPS_MATRIX_AXES, name="linalg.matrix_transpose"),

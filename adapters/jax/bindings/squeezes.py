@@ -1,8 +1,8 @@
-"""JAX's apis and oracles for removing axes of size 1."""
+"""JAX's apis and oracles for removing and adding axes of size 1."""
 
 from ...binding import CallSite, Limit, bind, form, oracle
 from ...conventions.axes import ONE_AXIS
-from ..spellings import ON_HOST, numbered_input
+from ..spellings import ON_HOST, also_in_32_bits, numbered_input
 
 _FILLED = Limit(
     "an empty array has no elements to tell a layout by", lambda c: 0 not in c.shapes[0]
@@ -29,6 +29,15 @@ def _sparse(c: CallSite) -> str:
     )
 
 
+_EXPANDING = [
+    bind(
+        "expand_dims",
+        "jax.numpy.expand_dims",
+        "jnp.expand_dims(x, {axes})",
+        form("one-axis", lambda c: f"jnp.expand_dims(x, {c.attrs.axes[0]})", ONE_AXIS),
+    ),
+    bind("expand_dims", "jax.lax.expand_dims", "jax.lax.expand_dims(x, {axes})"),
+]
 BINDINGS = [
     bind(
         "squeeze",
@@ -38,6 +47,7 @@ BINDINGS = [
     ),
     bind("squeeze", "jax.Array.squeeze", "x.squeeze({axes})"),
     bind("squeeze", "jax.lax.squeeze", "jax.lax.squeeze(x, {axes})"),
+    *also_in_32_bits(_EXPANDING),
     bind("strip_degenerate_dimensions", "jax.numpy.squeeze", "jnp.squeeze(x)"),
     bind("strip_degenerate_dimensions", "jax.Array.squeeze", "x.squeeze()"),
     oracle(

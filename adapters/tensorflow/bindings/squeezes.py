@@ -1,4 +1,4 @@
-"""TensorFlow's apis and oracles for removing axes of size 1."""
+"""TensorFlow's apis and oracles for removing and adding axes of size 1."""
 
 import math
 
@@ -52,6 +52,9 @@ BINDINGS = [
         *_SQUEEZE_LIMITS,
     ),
     bind_numpy("strip_degenerate_dimensions", "squeeze", "x"),
+    bind(
+        "expand_dims", "tf.expand_dims", lambda c: f"tf.expand_dims(x, {c.attrs.axes[0]})", ONE_AXIS
+    ),
     oracle(
         "strip_degenerate_dimensions",
         "tf.sparse.reshape",

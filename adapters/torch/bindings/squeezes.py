@@ -1,6 +1,6 @@
-"""PyTorch's apis and oracles for removing axes of size 1."""
+"""PyTorch's apis and oracles for removing and adding axes of size 1."""
 
-from ...binding import Binding, bind, form, lenient, oracle
+from ...binding import Binding, CallSite, bind, form, lenient, oracle
 from ...conventions.axes import ONE_AXIS
 from ..spellings import NOT_EMPTY, SCALAR_HAS_AXIS, laid_out
 
@@ -18,6 +18,13 @@ def _squeeze(api: str, template: str, in_place: bool = False) -> list[Binding]:
         bind("squeeze", api, several, one_axis, *_SQUEEZE_LIMITS, in_place=in_place),
         bind("strip_degenerate_dimensions", api, everything, in_place=in_place),
     ]
+
+
+def _unsqueeze(api: str, template: str, in_place: bool = False) -> Binding:
+    def code(c: CallSite) -> str:
+        return template.replace("<dim>", str(c.attrs.axes[0]))
+
+    return bind("expand_dims", api, code, ONE_AXIS, in_place=in_place)
 
 
 def _stripped(api: str, call: str) -> Binding:
@@ -38,6 +45,10 @@ BINDINGS = [
     *_squeeze("torch.squeeze_copy", "torch.squeeze_copy(x, <dim>)"),
     *_squeeze("torch.Tensor.squeeze", "x.squeeze(<dim>)"),
     *_squeeze("torch.Tensor.squeeze_", "x.squeeze_(<dim>)\nx", in_place=True),
+    _unsqueeze("torch.unsqueeze", "torch.unsqueeze(x, <dim>)"),
+    _unsqueeze("torch.unsqueeze_copy", "torch.unsqueeze_copy(x, <dim>)"),
+    _unsqueeze("torch.Tensor.unsqueeze", "x.unsqueeze(<dim>)"),
+    _unsqueeze("torch.Tensor.unsqueeze_", "x.unsqueeze_(<dim>)\nx", in_place=True),
     _stripped("torch.squeeze", "torch.squeeze(x)"),
     _stripped("torch.Tensor.squeeze", "x.squeeze()"),
 ]

@@ -177,6 +177,13 @@ def squeeze(x, *, axes):
 
 
 @twin
+def expand_dims(x, *, axes):
+    rank = x.ndim + len(axes)
+    sizes = placed(rank, dict.fromkeys(axes, 1), x.shape)
+    return tabulate(sizes, lambda *index: x[tuple(unnamed(index, axes))])
+
+
+@twin
 def strip_degenerate_dimensions(x):
     return squeeze(x, axes=[axis for axis in range(x.ndim) if x.shape[axis] == 1])
 

@@ -118,8 +118,7 @@ class TensorFlow(Backend):
         r"|must have dtype in \[|does not support matrices of type"
         r"|Gradient not defined for|Grad not implemented when|gradient is not implemented for"
         r"|Could not satisfy (explicit )?device specification"
-        r"|inputs rank not in \[0,\d\]|TileOp : The input data type is not supported"
-        r"|Broadcast between .* is not supported yet"
+        r"|TileOp : The input data type is not supported"
         r"|gradient registry has no entry for|No gradient defined for operation"
     )
     no_rule = re.compile(NO_DERIVATIVE)

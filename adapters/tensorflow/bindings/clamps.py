@@ -3,6 +3,7 @@
 from ...binding import Limit, bind
 from ...conventions.operands import BOTH_BOUNDS, BOUNDS_IN_ORDER
 from ..elementwise import of_math
+from ..rank_limits import BROADCASTS
 from ..spellings import bind_raw
 
 _KEEPS_SHAPE = Limit(
@@ -14,9 +15,9 @@ _LIKE_X = Limit(
 )
 
 BINDINGS = [
-    of_math("maximum", "a, b"),
-    of_math("minimum", "a, b"),
-    bind("clip", "tf.clip_by_value", "tf.clip_by_value(x, low, high)", _KEEPS_SHAPE),
+    of_math("maximum", "a, b", BROADCASTS),
+    of_math("minimum", "a, b", BROADCASTS),
+    bind("clip", "tf.clip_by_value", "tf.clip_by_value(x, low, high)", _KEEPS_SHAPE, BROADCASTS),
     bind_raw(
         "clip",
         "ClipByValue",

@@ -1,6 +1,7 @@
 """TensorFlow's apis for the gamma function's relatives."""
 
 from ...binding import same_name
+from ..rank_limits import broadcasting
 
 _ARGUMENTS = {
     "lgamma": "x",
@@ -11,4 +12,6 @@ _ARGUMENTS = {
     "zeta": "x, q",
 }
 
-BINDINGS = [x for op, given in _ARGUMENTS.items() for x in same_name(op, given, ["tf.math"])]
+BINDINGS = broadcasting(
+    x for op, given in _ARGUMENTS.items() for x in same_name(op, given, ["tf.math"])
+)

@@ -2,6 +2,7 @@
 
 from ...binding import VALID, Limit, bind, lenient
 from ...conventions.indices import EXACT_SIZE
+from ..rank_limits import broadcasts_up_to
 from ..spellings import TNP, fits_int32
 
 _ANY_MASK = lenient("takes whatever is not zero as true", "mask-is-boolean")
@@ -14,7 +15,7 @@ _ONE_SHAPE = Limit(
 )
 
 BINDINGS = [
-    bind("where", "tf.where", "tf.where(mask, x, y)"),
+    bind("where", "tf.where", "tf.where(mask, x, y)", broadcasts_up_to(8)),
     bind("where", "tf.raw_ops.Select", "tf.raw_ops.Select(condition=mask, x=x, y=y)", _ONE_SHAPE),
     bind("masked_fill", "tf.where", "tf.where(mask, tf.constant({value}, x.dtype), x)"),
     bind(

@@ -10,6 +10,7 @@ from ...conventions.layout import (
     width_limit,
     width_pairs,
 )
+from ..rank_limits import MIRRORS
 
 
 def _pad(op: str, arguments: str, *parts: Part) -> Binding:
@@ -31,10 +32,11 @@ BINDINGS = [
     _pad(
         "pad_reflect",
         '"REFLECT"',
+        MIRRORS,
         width_limit("needs widths under the size", -1),
         Limit("has no width under a size of 0", lambda c: c.broken or 0 not in c.shapes[0]),
     ),
-    _pad("pad_symmetric", '"SYMMETRIC"', width_limit("needs widths up to the size", 0)),
+    _pad("pad_symmetric", '"SYMMETRIC"', MIRRORS, width_limit("needs widths up to the size", 0)),
 ]
 
 GAPS = dict.fromkeys(("pad_edge", "pad_wrap"), "has no such mode")

@@ -4,13 +4,16 @@ from ...binding import bind, only
 from ...conventions.promotion import follows
 from ..elementwise import of_math
 from ..promotion import of_quotient, promoted
+from ..rank_limits import BROADCASTS
 
 _TABLE, _QUOTIENT_TABLE = follows(promoted), follows(of_quotient)
 _NOT_REFLECTED = only("takes its type from the first operand", is_reflected=False)
 _REFLECTED = only("takes the number first", is_reflected=True)
 
 BINDINGS = [
-    of_math("promoted_divide", "a, b", _QUOTIENT_TABLE, name="truediv", rounds_steps=True),
+    of_math(
+        "promoted_divide", "a, b", _QUOTIENT_TABLE, BROADCASTS, name="truediv", rounds_steps=True
+    ),
     of_math("add_scalar", "x, {scalar}", _TABLE, name="add"),
     of_math("subtract_scalar", "x, {scalar}", _TABLE, _NOT_REFLECTED, name="subtract"),
     bind("subtract_scalar", "tf.Tensor.__rsub__", "{scalar} - x", _TABLE, _REFLECTED),

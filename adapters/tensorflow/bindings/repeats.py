@@ -2,10 +2,11 @@
 
 from ...binding import Limit, bind, form
 from ...conventions.layout import EACH_AXIS_TILED, ONE_COUNT, REPEATS_SCALARS, is_told
+from ..rank_limits import BROADCASTS
 from ..spellings import bind_numpy, fits_int32
 
 BINDINGS = [
-    bind("broadcast_to", "tf.broadcast_to", "tf.broadcast_to(x, {shape})"),
+    bind("broadcast_to", "tf.broadcast_to", "tf.broadcast_to(x, {shape})", BROADCASTS),
     bind("tile", "tf.tile", "tf.tile(x, {repetitions})", EACH_AXIS_TILED),
     bind_numpy("tile", "tile", "x, {repetitions}", fits_int32("repetitions")),
     bind(

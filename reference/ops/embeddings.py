@@ -77,7 +77,7 @@ def _without_padding(table: Array, indices: Array, *, padding_idx: int | None) -
 
 
 class _PaddingIsConstant(Affine):
-    """A step in the padding row moves the result, though its derivative is defined as zero."""
+    """A step in the padding row moves the result, though its gradient is defined as zero."""
 
     def expect(
         self,
@@ -88,7 +88,13 @@ class _PaddingIsConstant(Affine):
         directions: Sequence[Array],
     ) -> list[Expectation]:
         varying = replace(op, function=_without_padding)
-        return super().expect(varying, call, wanted, stacks, directions)
+        found = super().expect(varying, call, wanted, stacks, directions)
+        if "reverse" in wanted.kind:
+            return found
+        # Only the backward pass is documented to skip the row, so a tangent may follow the lookup.
+        (tangent,), rows = found, _rows(call)
+        is_kept = _is_kept(stacks[1].astype(np.int64), rows, call.attrs["padding_idx"])
+        return [replace(tangent, bound=np.where(is_kept, np.asarray(tangent.bound), np.inf))]
 
 
 @op(
@@ -101,7 +107,7 @@ class _PaddingIsConstant(Affine):
     sample=_lookup_sample,
 )
 def embedding(table: Array, indices: Array, *, padding_idx: OptionalInteger = None) -> Array:
-    """The row of the table for each index. The row `padding_idx` is read, but has no derivative.
+    """The row of the table for each index. The row `padding_idx` is read, but has no gradient.
 
     >>> evaluate("embedding", [[1, 2], [3, 4]], [1, 1, 0]).tolist()
     [[3, 4], [3, 4], [1, 2]]

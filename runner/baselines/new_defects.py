@@ -72,7 +72,7 @@ class _Evidence:
         plainest = min(next((i for i, w in enumerate(VALUE_WORDS) if w in c), 0) for c in inside)
         if plainest:
             box = {**box, "values:": frozenset(VALUE_WORDS[plainest:])}
-        if plainest < 2 and all(EXTREME_WORD in case for case in inside) and not self.is_chancy:
+        if plainest < 2 and all(EXTREME_WORD in case for case in inside):
             box = {**box, "scale:": frozenset([EXTREME_WORD])}
         if all("error:tiny" in case for case in inside):
             # Other values may make the error somewhat larger.

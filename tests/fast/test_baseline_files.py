@@ -442,6 +442,27 @@ def test_an_update_adds_a_defect_widens_none_and_keeps_every_line(path, text, ma
     assert {file.name for file in path.parent.iterdir()} == {path.name, "case.json", "report.json"}
 
 
+@pytest.mark.parametrize("depends_on_values", [False, True])
+@pytest.mark.parametrize("are_all_extreme", [False, True])
+def test_failures_at_extreme_values_excuse_no_ordinary_ones(
+    path, depends_on_values, are_all_extreme
+):
+    (report,) = write_report(path.parent, [(2, 3), (3, 4)])
+    record = json.loads(report.read_text())
+    (finding,) = record["findings"]
+    first, second = finding["failing_traits"]
+    finding["depends_on_values"] = depends_on_values
+    finding["failing_traits"] = [
+        f"{first} values:finite scale:extreme",
+        f"{second} values:finite" + " scale:extreme" * are_all_extreme,
+    ]
+    report.write_text(json.dumps(record))
+    path.write_text("format = 2\n")
+    update([report], str(path))
+    (line,) = defects(path)[0]["scope"]
+    assert ("scale:extreme" in line.split()) == are_all_extreme
+
+
 def test_a_new_defect_takes_no_id_that_the_baseline_has(path):
     path.write_text(FORMAT_2.replace('"tall"', '"tril-wrong-values"'))
     updated(path, [[1, 2]])

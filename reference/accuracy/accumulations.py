@@ -28,7 +28,7 @@ _IN_EXP_AND_LOG = 32
 _MARK = 2.0**-20
 
 
-class Allowed(NamedTuple):
+class ErrorLimit(NamedTuple):
     # The error before the result is rounded to a half type. Infinity leaves an element undecided.
     bound: Array
     # The size by which an error is small or gross.
@@ -36,7 +36,7 @@ class Allowed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trial:
+class Accumulation:
     """One call on a stack of value sets, with the data and the right result in double precision."""
 
     op: Op
@@ -101,7 +101,7 @@ class Trial:
 class Accumulated(Accuracy):
     """The first input is the data, which an attribute `dtype` converts first. Integers wrap."""
 
-    allowed: Callable[[Trial], Allowed]
+    allowed: Callable[[Accumulation], ErrorLimit]
 
     def compute(
         self, op: Op, call: Call, stacks: Sequence[Array], count: int, dtype: str
@@ -126,7 +126,7 @@ class Accumulated(Accuracy):
             return [Expectation(dtype, dtypes.round_to(wide, dtype))]
         x, values = as_double(_converted(call, stacks[0])), as_double(wide)
         working = dtype if staged else accumulator(dtype)
-        bound, scale = self.allowed(Trial(op, call, x, stacks[1:], values, dtype, working))
+        bound, scale = self.allowed(Accumulation(op, call, x, stacks[1:], values, dtype, working))
         return [_rounded_once(dtype, values, bound, scale)]
 
 
@@ -156,7 +156,7 @@ def _unless_past(reach: Array, dtype: str, bound: Array) -> Array:
     return np.where(reach <= float_format(dtype).largest / 2, bound, np.inf)
 
 
-def of_sum(trial: Trial) -> Allowed:
+def of_sum(trial: Accumulation) -> ErrorLimit:
     magnitude = trial.magnitude()
     relative = trial.growth(max(trial.terms - 1, 0)) + trial.stored_levels * trial.stored
     bound = relative * magnitude + 2 * trial.terms * trial.underflow
@@ -164,21 +164,22 @@ def of_sum(trial: Trial) -> Allowed:
     are_whole = is_whole.all(tuple(range(1, is_whole.ndim)))
     never_rounds = (magnitude < 2.0 ** float_format(trial.step_type).digits).T & are_whole
     bound = np.where(never_rounds.T | (magnitude == 0), 0, bound)
-    return Allowed(_unless_past(magnitude, trial.step_type, bound), magnitude)
+    return ErrorLimit(_unless_past(magnitude, trial.step_type, bound), magnitude)
 
 
-def of_mean(trial: Trial) -> Allowed:
+def of_mean(trial: Accumulation) -> ErrorLimit:
     """A kernel may scale each term first, or keep a running mean, so even integers round."""
     magnitude = trial.magnitude()
     relative = trial.growth(trial.terms + 4) + 3 * trial.stored
     bound = relative * magnitude + 2 * (trial.terms + 1) * trial.underflow
-    return Allowed(_unless_past(magnitude * trial.terms, trial.step_type, bound), magnitude)
+    return ErrorLimit(_unless_past(magnitude * trial.terms, trial.step_type, bound), magnitude)
 
 
-def of_product(trial: Trial) -> Allowed:
+def of_product(trial: Accumulation) -> ErrorLimit:
     """Partial products may be stored in the element type. A power of two does not round them."""
     sizes, size = abs(trial.x), abs(trial.result)
-    sizes = np.where(np.isfinite(sizes) & (sizes != 0), sizes, 1)
+    # The modulus of a finite complex factor may overflow, and then so may the product.
+    sizes = np.where(np.isfinite(trial.x) & (sizes != 0), sizes, 1)
     highest, lowest = trial.applied(np.maximum(sizes, 1)), trial.applied(np.minimum(sizes, 1))
     if trial.dtype in dtypes.COMPLEX:
         relative: Array | float = trial.growth(trial.terms)
@@ -192,21 +193,21 @@ def of_product(trial: Trial) -> Allowed:
     # An infinity times a product that has underflowed is NaN.
     is_open = (may_underflow & np.isinf(size)) | np.greater(relative, 0.5)
     bound = np.where(is_open, np.inf, np.where(np.isfinite(size), bound, 0))
-    return Allowed(_unless_past(highest, trial.dtype, bound), size)
+    return ErrorLimit(_unless_past(highest, trial.dtype, bound), size)
 
 
-def of_range(trial: Trial) -> Allowed:
+def of_range(trial: Accumulation) -> ErrorLimit:
     size = np.where(np.isfinite(trial.result), abs(trial.result), 0)
-    return Allowed(trial.growth(1) * size + 3 * trial.underflow, size)
+    return ErrorLimit(trial.growth(1) * size + 3 * trial.underflow, size)
 
 
-def of_variance(trial: Trial) -> Allowed:
+def of_variance(trial: Accumulation) -> ErrorLimit:
     """The bound of Chan, Golub and LeVeque, which two passes and Welford's updates both meet."""
     x, axes, terms = trial.x, trial.axes, trial.terms
     shape, freedom = trial.result.shape, terms - trial.call.attrs["correction"]
     if freedom <= 0 or terms == 0:
         # The Array API standard gives NaN, and NumPy an infinity.
-        return Allowed(np.full(shape, np.inf), np.zeros(shape))
+        return ErrorLimit(np.full(shape, np.inf), np.zeros(shape))
     x = np.where(np.isfinite(x), x, 0)
     squares = abs(x - x.mean(axes, keepdims=True)) ** 2
     spread = squares.mean(axes).reshape(shape)
@@ -217,17 +218,17 @@ def of_variance(trial: Trial) -> Allowed:
     bound += (trial.growth(terms + 8) + 5 * trial.stored) * spread
     bound = _unless_past(terms * size**2, trial.working, bound)
     bound = _unless_past(squares.max(axes).reshape(shape), trial.step_type, bound)
-    return Allowed(bound * terms / freedom, spread * terms / freedom)
+    return ErrorLimit(bound * terms / freedom, spread * terms / freedom)
 
 
-def of_deviation(trial: Trial) -> Allowed:
+def of_deviation(trial: Accumulation) -> ErrorLimit:
     error, variance = of_variance(trial)
     root = np.sqrt(variance)
     moved = np.fmin(error / root, np.sqrt(error))
-    return Allowed(moved + (trial.growth(6) + trial.stored) * (root + moved), root)
+    return ErrorLimit(moved + (trial.growth(6) + trial.stored) * (root + moved), root)
 
 
-def of_log_of_sum(trial: Trial) -> Allowed:
+def of_log_of_sum(trial: Accumulation) -> ErrorLimit:
     """A relative error of the sum is an absolute error of its logarithm."""
     size = np.where(np.isfinite(trial.result), abs(trial.result), 0) + 2
     share = trial.growth(trial.terms + _IN_EXP_AND_LOG)
@@ -238,7 +239,7 @@ def of_log_of_sum(trial: Trial) -> Allowed:
         # The largest term and the logarithm of the rest may cancel in the result.
         parts = size + 2 * math.log(max(trial.terms, 1))
         bound = share + (trial.growth(8) + 2 * trial.stored) * parts
-    return Allowed(bound, size)
+    return ErrorLimit(bound, size)
 
 
 class Chosen(Exact):

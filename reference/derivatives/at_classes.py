@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..accuracy.expectation import NEAR, Expectation
+from ..accuracy.rounding import underflow
 from ..accuracy.tracked import MOST_WORK, precision_of
 from ..calls import Call
-from ..dtypes import Array, as_double
+from ..dtypes import Array, as_double, float_format
+from ..families.reductions import reduced_axes
 from ..inputs.sampling import Random
 from ..inputs.value_classes import ValueClass, fill_stack, general, nonzero_integers
 from ..op import Op
@@ -34,6 +36,9 @@ class AtClasses(OnTape):
     divides_result: bool = False
     # Whether no derivative is owed where a result is NaN, as a mean of nothing but NaN is.
     is_open_at_nan: bool = False
+    # Whether it is a mean. A tangent that is the transpose of its gradient scales each term first,
+    # and so rounds each one.
+    scales_terms: bool = False
 
     def values(self, rng: Random, op: Op, call: Call, directions: Sequence[Shape]) -> list[Array]:
         along = [self.along[index % len(self.along)] for index in range(len(self.points))]
@@ -81,7 +86,49 @@ class AtClasses(OnTape):
             is_telling = np.maximum(_largest(np.nan_to_num(sizes)) / 2, NEAR) >= bound.T
             return replace(found, bound=bound, telling=np.asarray(found.telling) & is_telling.T)
 
-        return list(map(loosened, super().expect(op, call, wanted, stacks, directions)))
+        *others, last = map(loosened, super().expect(op, call, wanted, stacks, directions))
+        if self.scales_terms and wanted.kind not in ("reverse", "forward-over-reverse"):
+            sizes = np.where(np.isnan(stacks[0]), np.nan, abs(as_double(directions[-1])))
+            mean_size = np.nan_to_num(op.apply([sizes, *stacks[1:]], call.attrs, len(sizes)))
+            last = replace(last, bound=np.asarray(last.bound) + precision.storing * mean_size)
+        return [*others, last]
+
+
+class SharedByTies(AtClasses):
+    """For the largest or least element. The shares of a tie add up to 1, so a tangent of the result
+    lies between those of the tied elements."""
+
+    @np.errstate(all="ignore")
+    def expect(
+        self,
+        op: Op,
+        call: Call,
+        wanted: WantedDerivative,
+        stacks: Sequence[Array],
+        directions: Sequence[Array],
+    ) -> list[Expectation]:
+        expected = super().expect(op, call, wanted, stacks, directions)
+        if wanted.kind != "forward" or not stacks[0].size:
+            return expected
+        (found,), x, tangent = expected, as_double(stacks[0]), as_double(directions[0])
+        axes = tuple(axis + 1 for axis in reduced_axes(call.attrs["axes"], x.ndim - 1))
+        is_tied = x == op.apply([x], {**call.attrs, "keepdims": True}, len(x))
+        lowest, highest, count = (
+            part.reshape(found.values.shape)
+            for part in (
+                tangent.min(axes, where=is_tied, initial=np.inf),
+                tangent.max(axes, where=is_tied, initial=-np.inf),
+                is_tied.sum(axes),
+            )
+        )
+        # A kernel may count the ties, and add up their shares, in the element type.
+        rounding = 2 * (count + 2) * float_format(wanted.result.dtype).roundoff
+        bound = (highest - lowest) / 2 + rounding * np.maximum(abs(lowest), abs(highest))
+        bound += count * underflow(wanted.result.dtype)
+        is_tighter = (count > 1) & (bound < np.asarray(found.bound))
+        values = np.where(is_tighter, (lowest + highest) / 2, found.values)
+        bound = np.where(is_tighter, bound, np.asarray(found.bound))
+        return [replace(found, values=values, bound=bound)]
 
 
 def _largest(stack: Array) -> Array:

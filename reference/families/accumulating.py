@@ -11,7 +11,7 @@ from ..accuracy.exact import Exact
 from ..by_type import DerivativesByType
 from ..calls import Call, call
 from ..derivatives.affine import Affine
-from ..derivatives.at_classes import AtClasses
+from ..derivatives.at_classes import AtClasses, SharedByTies
 from ..derivatives.differences import Differences
 from ..dtypes import FLOATS, INEXACT, REALS
 from ..inputs import reduced as r
@@ -32,8 +32,8 @@ def _at(*points: ValueClass, **options: Any) -> Derivatives:
 
 
 _ORDINARY = nonzero_integers, general
-_WITH_NANS = _at(*_ORDINARY, r.once(math.nan), r.often(math.nan), is_open_at_nan=True)
-_WITH_TIES = AtClasses((general, small_integers, r.ties, r.negative, r.equal))
+_WITH_NANS = *_ORDINARY, r.once(math.nan), r.often(math.nan)
+_WITH_TIES = general, small_integers, r.ties, r.negative, r.equal
 _WITH_ZEROS = _at(
     r.few_factors,
     r.near_one,
@@ -46,14 +46,22 @@ _WITH_ZEROS = _at(
 _AT_SCALES = _at(*_ORDINARY, r.offset, r.large)
 
 SUM = Kind(r.ADDENDS, Accumulated(rules.of_sum), Affine(copies=False))
-SUM_WITH_GAPS = Kind(r.ADDENDS_WITH_GAPS, Accumulated(rules.of_sum), _WITH_NANS)
-MEAN = Kind(r.ADDENDS, Accumulated(rules.of_mean), _at(*_ORDINARY), INEXACT)
-MEAN_WITH_GAPS = Kind(r.ADDENDS_WITH_GAPS, Accumulated(rules.of_mean), _WITH_NANS, INEXACT)
+SUM_WITH_GAPS = Kind(
+    r.ADDENDS_WITH_GAPS, Accumulated(rules.of_sum), _at(*_WITH_NANS, is_open_at_nan=True)
+)
+MEAN = Kind(r.ADDENDS, Accumulated(rules.of_mean), _at(*_ORDINARY, scales_terms=True), INEXACT)
+MEAN_WITH_GAPS = Kind(
+    r.ADDENDS_WITH_GAPS,
+    Accumulated(rules.of_mean),
+    _at(*_WITH_NANS, is_open_at_nan=True, scales_terms=True),
+    INEXACT,
+)
 PRODUCT = Kind(r.FACTORS, Accumulated(rules.of_product), _WITH_ZEROS)
 VARIANCE = Kind(r.SAMPLES, Accumulated(rules.of_variance), _AT_SCALES, INEXACT)
 DEVIATION = Kind(r.SAMPLES, Accumulated(rules.of_deviation), _AT_SCALES, INEXACT)
-EXTREME = Kind(r.RIVALS, Chosen(), _WITH_TIES, (*REALS, "bool"))
-RANGE = Kind(r.RIVALS, Accumulated(rules.of_range), _WITH_TIES, REALS)
+EXTREME = Kind(r.RIVALS, Chosen(), SharedByTies(_WITH_TIES), (*REALS, "bool"))
+EXTREME_OF_SEGMENT = Kind(r.RIVALS, Chosen(), AtClasses(_WITH_TIES), (*REALS, "bool"))
+RANGE = Kind(r.RIVALS, Accumulated(rules.of_range), AtClasses(_WITH_TIES), REALS)
 TRUTH = Kind(r.TRUTHS, Exact(), None)
 LOG_OF_SUM = Kind(
     r.EXPONENTS,

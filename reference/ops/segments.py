@@ -12,7 +12,7 @@ from ..accuracy.exact import Exact
 from ..attributes import Flag, Integer
 from ..calls import Call
 from ..dtypes import INEXACT, INTEGERS, NUMBERS, REALS, Array
-from ..families.accumulating import EXTREME, MEAN, PRODUCT, SUM
+from ..families.accumulating import EXTREME_OF_SEGMENT, MEAN, PRODUCT, SUM
 from ..inputs.elements import Elements
 from ..inputs.roles import Index
 from ..inputs.sampling import Draw, Random
@@ -29,7 +29,7 @@ IDS_ARE_VECTOR = Constraint("ids-are-a-vector", "the ids must have rank 1")
 ID_FOR_EACH_ROW = Constraint("an-id-for-each-row", "there must be as many ids as rows")
 
 _ORDERS = ("unsorted", "sorted", "sorted_to_the_last", "partly_negative")
-_EMPTY_EXTREMES = ("identity", "finite", "zero")
+_EMPTY_EXTREME_OF_SEGMENTS = ("identity", "finite", "zero")
 
 
 def _one_of(words: Sequence[str]) -> Callable[[Any], str]:
@@ -43,7 +43,9 @@ def _one_of(words: Sequence[str]) -> Callable[[Any], str]:
 
 # What a call promises of its ids. It changes no result.
 IdsAre = Annotated[str, _one_of(_ORDERS), f"one of {', '.join(_ORDERS)}"]
-EmptyExtreme = Annotated[str, _one_of(_EMPTY_EXTREMES), f"one of {', '.join(_EMPTY_EXTREMES)}"]
+EmptyExtreme = Annotated[
+    str, _one_of(_EMPTY_EXTREME_OF_SEGMENTS), f"one of {', '.join(_EMPTY_EXTREME_OF_SEGMENTS)}"
+]
 
 
 @dataclass(frozen=True)
@@ -162,7 +164,7 @@ def segment_mean(
 
 
 def _draw_empty(draw: Draw) -> dict[str, Any]:
-    return {"empty": draw.choice("empty", _EMPTY_EXTREMES)}
+    return {"empty": draw.choice("empty", _EMPTY_EXTREME_OF_SEGMENTS)}
 
 
 def _ends(dtype: str, empty: str) -> tuple[float, float]:
@@ -175,7 +177,7 @@ def _ends(dtype: str, empty: str) -> tuple[float, float]:
     return -end, end
 
 
-@_segments(EXTREME, REALS, _draw_empty)
+@_segments(EXTREME_OF_SEGMENT, REALS, _draw_empty)
 def segment_max(
     x: Array,
     ids: Array,
@@ -195,7 +197,7 @@ def segment_max(
     return _by_segment(lambda rows: rows.max(0), fill, x, ids, num_segments)
 
 
-@_segments(EXTREME, REALS, _draw_empty)
+@_segments(EXTREME_OF_SEGMENT, REALS, _draw_empty)
 def segment_min(
     x: Array,
     ids: Array,

@@ -11,6 +11,7 @@ from reference_samples import sampled_calls, valid_inputs
 from opconform.reference import dtypes, evaluate
 from opconform.reference.calls import call as make_call
 from opconform.reference.op import OPS
+from opconform.reference.parts import WantedDerivative
 
 
 def _mean(terms):
@@ -157,6 +158,20 @@ def test_the_variance_of_complex_numbers_is_real():
 def test_an_extreme_keeps_a_nan_from_any_place(name, dtype):
     for x in itertools.permutations([1, math.nan, -1]):
         assert math.isnan(evaluate(name, np.array(x, dtype)))
+
+
+@pytest.mark.parametrize(("name", "sign"), [("max", 1), ("min", -1)])
+def test_the_shares_of_a_tangent_at_a_tie_add_up_to_one(name, sign):
+    op, x, tangent = OPS[name], np.float32([[2, 0, 2, 2]]) * sign, np.float32([[3, 9, 4, 5]])
+    call = op.complete(make_call("float32", (4,)))
+    wanted = WantedDerivative("forward", (0,), op.result(call))
+    (expected,) = op.derivatives.expect(op, call, wanted, [x], [tangent])
+
+    def allows(shares):
+        return abs(tangent @ shares - expected.values) <= expected.bound
+
+    assert all(map(allows, [(1, 0, 0, 0), (0, 0, 0, 1), (1 / 3, 0, 1 / 3, 1 / 3)]))
+    assert not any(map(allows, [(0, 0, 0, 0), (1, 0, 1, 1), (0.5, 0, 0.5, 0.5)]))
 
 
 def _passes(name, x, kernel, **attrs):

@@ -4,13 +4,15 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from .binding import Binding, CallSite, Form, Plugin, literal
 from .differentiation import derivative_source, steps
 from .script import EntryPoint, Function, Script, Spelling, defined_run
 
 PLUGIN_IMPORTS = "import importlib"
+# What a result is to the first operand. An api that "restrides" changes that operand's shape.
+Sharing = Literal["view", "copy", "either", "restrides"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,17 @@ class Inference:
     declines: re.Pattern[str] | None = None
 
 
+class Stage(NamedTuple):
+    """A compiler that is stopped after some of its steps."""
+
+    name: str
+    # An expression for the function `{}` as it runs then.
+    template: str
+
+
+EAGER = Stage("eager", "{}")
+
+
 @dataclass(frozen=True)
 class Mode:
     compiled: bool = False
@@ -34,6 +47,10 @@ class Mode:
     falls_back: re.Pattern[str] | None = None
     # Whether compiling many calls as one script costs much less than compiling each.
     packs: bool = False
+    # For programs, in order. The last is the whole mode, and a mode without any runs no programs.
+    stages: tuple[Stage, ...] = ()
+    # Whether what it has compiled for one call may serve a call with other sizes.
+    reuses_code: bool = False
 
 
 class Backend(ABC):
@@ -69,6 +86,16 @@ class Backend(ABC):
     # What that module's `start` takes besides the device.
     options: Mapping[str, str] = {}
     primitives: Sequence[str] = ("jvp", "vjp")
+    # The messages by which it refuses, as documented, a program whose calls are each valid.
+    declines_program: ClassVar[re.Pattern[str] | None] = None
+    # Defines `vjp`, as `derivative` says, where programs can be differentiated.
+    vjp_source: ClassVar[str | None] = None
+    # Whether a compiled function is differentiated, and not the derivative compiled.
+    compiles_backward: ClassVar[bool] = False
+    # Defines `shares_memory(result, buffers)`, where views are documented.
+    shares_memory_source: ClassVar[str | None] = None
+    # Whether compiled code may pass `x.shape[0]` wherever it may pass an integer.
+    reads_sizes: ClassVar[bool] = False
     # For a user's backend, its module and the statement that makes its `adapter`.
     plugin: Plugin | None = None
     adapter_source: str | None = None
@@ -102,6 +129,10 @@ class Backend(ABC):
     def infer(self, site: CallSite) -> EntryPoint:
         """Gives the inferred "dtype" and "shape", with None for what is unknown."""
         raise NotImplementedError(f"no mode of {self.name} infers")
+
+    def sharing(self, binding: Binding, form: Form) -> Sharing:
+        """Where tensors cannot change, nothing can tell a view from a copy."""
+        return "copy" if self.memory is None else "either"
 
     def copy_source(self, tensor: str) -> str:
         """An expression for a tensor that an in-place call may overwrite under a derivative."""
@@ -147,11 +178,7 @@ class Backend(ABC):
         """`entry` takes the place of the one that the site asks for."""
         functions, entry = self._functions(form, site), entry or self._entry(form, site)
         text = "\n".join(map(str, [*functions, *entry.definitions, entry.expression]))
-        imports = [
-            statement
-            for index, (name, statement) in enumerate(self.imports.items())
-            if index == 0 or re.search(rf"(?<![\w.]){re.escape(name)}\b", text)
-        ]
+        imports = self.imports_for(text)
         setup = self.setup(site if form.has_64_bits else replace(site, has_64_bits=False), text)
         if binding.plugin is not None:
             imports.insert(0, PLUGIN_IMPORTS)
@@ -167,6 +194,13 @@ class Backend(ABC):
             binding.is_users,
             tuple(dict.fromkeys(filter(None, [self.plugin, binding.plugin]))),
         )
+
+    def imports_for(self, source: str) -> list[str]:
+        return [
+            statement
+            for index, (name, statement) in enumerate(self.imports.items())
+            if index == 0 or re.search(rf"(?<![\w.]){re.escape(name)}\b", source)
+        ]
 
     def _functions(self, form: Form, site: CallSite) -> tuple[Function, ...]:
         statements, result = self.spell(form, site)

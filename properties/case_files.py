@@ -38,11 +38,11 @@ Number = bool | int | float | str
 Size = Annotated[int, msgspec.Meta(ge=0)]
 
 
-class _Strict(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+class Strict(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
     pass
 
 
-class _Operand(_Strict):
+class Operand(Strict):
     dtype: str
     shape: list[Size]
     # One flat list in row-major order for each value set.
@@ -51,13 +51,13 @@ class _Operand(_Strict):
     layout: list[int] | Size | None = None
 
 
-class _Call(_Strict):
-    inputs: list[_Operand]
+class _Call(Strict):
+    inputs: list[Operand]
     attrs: dict[str, Any]
     recipe: str | None = None
 
 
-class _Place(_Strict):
+class Place(Strict):
     framework: str
     mode: str
     device: str
@@ -68,7 +68,7 @@ class _Place(_Strict):
     preload: str | None = None
 
 
-class _Staging(_Strict):
+class _Staging(Strict):
     mapped: tuple[int | None, ...] = ()
     wrt: tuple[int, ...] = ()
     # Each is strides, an offset and the buffer's length.
@@ -79,13 +79,13 @@ class _Staging(_Strict):
     through: str = ""
 
 
-class _File(_Strict):
+class _File(Strict):
     format: int
     op: str
     api: str
     form: str
     property: str
-    target: _Place
+    target: Place
     call: _Call
     # The symptom that it showed, and whether it failed on only some runs.
     symptom: str
@@ -93,15 +93,15 @@ class _File(_Strict):
     # For a hang, the seconds that it outlasted.
     timeout: Annotated[float, msgspec.Meta(gt=0)] | None = None
     staging: _Staging = msgspec.field(default_factory=_Staging)
-    cotangent: _Operand | None = None
+    cotangent: Operand | None = None
     neighbour: _Call | None = None
     # For any derivative but the first reverse one, which has `cotangent`.
-    directions: list[_Operand] = []
+    directions: list[Operand] = []
     # For a call that damages its process, the calls that follow it.
     later: list["_File"] = []
 
 
-def _to_number(value: dtypes.Scalar) -> Number:
+def to_number(value: dtypes.Scalar) -> Number:
     if isinstance(value, complex) or not math.isfinite(value):
         return repr(value).strip("()")
     return value
@@ -113,9 +113,9 @@ def _from_number(value: Number) -> dtypes.Scalar:
     return value
 
 
-def _to_operand(shape: Shape, stack: Array | None) -> _Operand:
+def _to_operand(shape: Shape, stack: Array | None) -> Operand:
     rows = [] if stack is None else stack.reshape(len(stack), -1).tolist()
-    operand = _Operand(shape.dtype, list(shape.sizes), [list(map(_to_number, row)) for row in rows])
+    operand = Operand(shape.dtype, list(shape.sizes), [list(map(to_number, row)) for row in rows])
     if isinstance(shape.layout, Dense):
         operand.layout = list(shape.layout.minor_to_major)
     elif shape.layout is not None:
@@ -125,11 +125,19 @@ def _to_operand(shape: Shape, stack: Array | None) -> _Operand:
 
 def _to_call(call: Call, stacks: tuple[Array, ...] = ()) -> _Call:
     inputs = [_to_operand(s, stacks[i] if stacks else None) for i, s in enumerate(call.inputs)]
-    attrs = dict(call.attrs)
+    return _Call(inputs, to_attributes(call.attrs), call.recipe)
+
+
+def to_attributes(given: Mapping[str, Any]) -> dict[str, Any]:
+    attrs = dict(given)
     for name, value in attrs.items():
-        if isinstance(value, float | complex) and isinstance(text := _to_number(value), str):
+        if isinstance(value, float | complex) and isinstance(text := to_number(value), str):
             attrs[name] = {"number": text}
-    return _Call(inputs, attrs, call.recipe)
+    return attrs
+
+
+def from_attribute(value: Any) -> Any:
+    return _from_number(str(value.get("number"))) if isinstance(value, dict) else value
 
 
 def _to_staging(x: Staging) -> _Staging:
@@ -151,10 +159,17 @@ def encode(
     timeout: float | None = None,
     version: str | None = None,
 ) -> bytes:
-    stored, target = _to_file(subject, prop, case, symptom), subject.target
-    stored.flaky, stored.timeout = flaky, timeout
-    stored.target.name, stored.target.version = target.name, version
-    stored.target.preload = preload_digest(target.preload)
+    stored = _to_file(subject, prop, case, symptom)
+    stored.flaky, stored.timeout, stored.target = flaky, timeout, place_of(subject.target, version)
+    return as_lines(stored)
+
+
+def place_of(target: Target, version: str | None) -> Place:
+    where = target.framework, target.mode, target.device, target.tf32
+    return Place(*where, target.name, version, preload_digest(target.preload))
+
+
+def as_lines(stored: Strict) -> bytes:
     lines = [
         b'  "%s": %s' % (name.encode(), msgspec.json.format(msgspec.json.encode(value), indent=0))
         for name, value in msgspec.to_builtins(stored).items()
@@ -178,7 +193,7 @@ def _to_file(subject: Subject, prop: Property, case: Case, symptom: str) -> _Fil
         subject.binding.api,
         structure.form.name,
         prop.name,
-        _Place(target.framework, target.mode, target.device, target.tf32),
+        Place(target.framework, target.mode, target.device, target.tf32),
         _to_call(structure.call, case.inputs),
         symptom,
         staging=_to_staging(structure.staging),
@@ -203,18 +218,15 @@ class StoredCase(msgspec.Struct):
     version: str | None = None
     preload: str | None = None
 
-
-def load(path: Path) -> StoredCase:
-    try:
-        return decode(stored_files.read_text(path, "case file", MOST_BYTES))
-    except stored_files.DECODING_ERRORS as error:
-        raise stored_files.BadFile(f"{path} is not a usable case file: {error}") from None
+    @property
+    def target(self) -> Target:
+        return self.subject.target
 
 
 class _Heading(msgspec.Struct):
     op: str
     api: str
-    target: _Place
+    target: Place
 
 
 @lru_cache(maxsize=4096)
@@ -228,17 +240,17 @@ def decode(text: str) -> StoredCase:
     return _from_file(stored_files.decode(text, _File, FORMAT))
 
 
-def _require(holds: object, problem: str) -> None:
+def require(holds: object, problem: str) -> None:
     if not holds:
         raise ValueError(problem)
 
 
-def _named(options: Mapping[str, Any], name: str, what: str) -> Any:
+def named(options: Mapping[str, Any], name: str, what: str) -> Any:
     require_known(name, options, what)
     return options[name]
 
 
-def _shape(operand: _Operand) -> Shape:
+def _shape(operand: Operand) -> Shape:
     dtype, sizes, layout = operand.dtype, tuple(operand.shape), operand.layout
     if layout is None:
         return Shape(dtype, sizes)
@@ -249,49 +261,51 @@ def _require_fitting(stored: _File, subject: Subject, prop: Property, structure:
     """A file that was edited must still describe something that its property could have made."""
     staging, inputs = structure.staging, structure.call.inputs
     invalid = subject.site(structure.call).broken is not None
-    _require(invalid == (structure.neighbour is not None), "only an invalid call has a neighbour")
+    require(invalid == (structure.neighbour is not None), "only an invalid call has a neighbour")
     kind = "invalid" if invalid else "valid"
-    _require(kind in prop.calls, f"{prop.name} is not about {kind} calls")
-    _require(structure.form in prop.forms(subject), f"{prop.name} does not apply to this form")
+    require(kind in prop.calls, f"{prop.name} is not about {kind} calls")
+    require(structure.form in prop.forms(subject), f"{prop.name} does not apply to this form")
     for name, value in asdict(staging).items():
         allowed = name in prop.stagings or value == getattr(Staging(), name)
-        _require(allowed, f"a {prop.name} case has no staging.{name}")
+        require(allowed, f"a {prop.name} case has no staging.{name}")
     lays_out = structure.form.oracle in ("dense", "sparse")
     layouts = [x.layout and type(x.layout).__name__.lower() for x in inputs]
-    _require(
+    require(
         set(layouts) <= {structure.form.oracle if lays_out else None},
         "a layout does not suit the form",
     )
     has_views = prop.name == "memory" or bool(staging.views)
     needed = {"mapped": stored.target.mode == "vmap", "views": has_views, "told": staging.told}
-    _require(
+    require(
         not staging.views or staging.derivative == "reverse", "only a gradient has staging.views"
     )
     for name, wanted in needed.items():
         cotangents = name == "views" and bool(staging.wrt)
         fits = len(getattr(staging, name)) == (len(inputs) + cotangents if wanted else 0)
-        _require(
+        require(
             fits,
             f"staging.{name} must have {'an entry for each input' if wanted else 'no entries'}",
         )
-    _require(set(staging.mapped) <= {0, -1, None}, "staging.mapped may hold 0, -1 and null")
-    _require(
+    require(set(staging.mapped) <= {0, -1, None}, "staging.mapped may hold 0, -1 and null")
+    require(
         list(staging.wrt) == sorted(set(staging.wrt) & set(range(len(inputs)))),
         "staging.wrt must hold positions of inputs, in order",
     )
     differentiates = bool(staging.wrt) or prop.name == "gradients"
-    _require(
+    require(
         differentiates == bool(staging.wrt) == bool(stored.cotangent or stored.directions),
         "a derivative needs both staging.wrt and a cotangent or directions",
     )
-    named = (
+    through = (
         list(subject.op.invariants(structure.call))
         if staging.wrt
         else ["", *subject.op.result_names]
     )
-    _require(staging.through in (named or [""]), f"staging.through must be one of {named or ['']}")
+    require(
+        staging.through in (through or [""]), f"staging.through must be one of {through or ['']}"
+    )
     for x, told in zip(inputs, staging.told, strict=False):
-        _require(
+        require(
             told is None
             or (
                 len(told) == x.rank
@@ -301,54 +315,57 @@ def _require_fitting(stored: _File, subject: Subject, prop: Property, structure:
         )
     viewed = (*inputs, *subject.direction_shapes(structure)) if staging.views else ()
     for x, view in zip(viewed, staging.views, strict=True):
-        _require(
-            len(view.strides) == x.rank
-            and min(view.offset, *view.strides, 0) >= 0
-            and max(view.length, *view.strides, 0) <= MOST_ELEMENTS
-            and (offsets(x.sizes, view) < view.length).all(),
-            f"the view of {x} does not fit its buffer",
-        )
+        require_inside(x, view)
+
+
+def require_inside(x: Shape, view: View) -> None:
+    require(
+        len(view.strides) == x.rank
+        and min(view.offset, *view.strides, 0) >= 0
+        and max(view.length, *view.strides, 0) <= MOST_ELEMENTS
+        and (offsets(x.sizes, view) < view.length).all(),
+        f"the view of {x} does not fit its buffer",
+    )
+
+
+def checked_shape(operand: Operand) -> Shape:
+    require(operand.dtype in dtypes.ALL, f"unknown element type {operand.dtype!r}")
+    _require_small([shape := _shape(operand)])
+    return shape
 
 
 def _from_call(op: Op, stored: _Call) -> Call:
-    for operand in stored.inputs:
-        _require(operand.dtype in dtypes.ALL, f"unknown element type {operand.dtype!r}")
-    attrs = {
-        name: _from_number(str(value.get("number"))) if isinstance(value, dict) else value
-        for name, value in stored.attrs.items()
-    }
-    inputs = tuple(map(_shape, stored.inputs))
-    _require_small(inputs)
-    return op.complete(Call(inputs, attrs, stored.recipe))
+    attrs = {name: from_attribute(value) for name, value in stored.attrs.items()}
+    return op.complete(Call(tuple(map(checked_shape, stored.inputs)), attrs, stored.recipe))
 
 
 def _require_small(shapes: Iterable[Shape]) -> None:
     for shape in shapes:
         # An empty batch of vast matrices still makes the reference build vast masks.
-        _require(
+        require(
             math.prod(max(size, 1) for size in shape.sizes) <= MOST_ELEMENTS,
             f"an array has more than the limit of {MOST_ELEMENTS} elements, with 0 counted as 1",
         )
 
 
-def _from_operand(operand: _Operand, sets: int) -> Array:
+def from_operand(operand: Operand, sets: int) -> Array:
     size = math.prod(operand.shape)
-    _require(
+    require(
         sets and [len(row) for row in operand.values] == [size] * sets,
         f"an array of shape {operand.shape} needs {sets or 1} lists of {size} values",
     )
     values = [_from_number(value) for row in operand.values for value in row]
     for value in values:
-        _require(dtypes.holds(operand.dtype, value), f"{operand.dtype} cannot hold {value}")
+        require(dtypes.holds(operand.dtype, value), f"{operand.dtype} cannot hold {value}")
     return np.array(values, dtypes.numpy_type(operand.dtype)).reshape(sets, *operand.shape)
 
 
 def _from_file(stored: _File) -> StoredCase:
-    op, prop = _named(CATALOGUE, stored.op, "op"), _named(PROPERTIES, stored.property, "property")
-    backend = _named(BACKENDS, stored.target.framework, "framework")
-    _named(backend.modes, stored.target.mode, "mode")
-    binding = _named({b.api: b for b in backend.bindings if b.op == op.name}, stored.api, "api")
-    form = _named({form.name: form for form in binding.forms}, stored.form, "form")
+    op, prop = named(CATALOGUE, stored.op, "op"), named(PROPERTIES, stored.property, "property")
+    backend = named(BACKENDS, stored.target.framework, "framework")
+    named(backend.modes, stored.target.mode, "mode")
+    binding = named({b.api: b for b in backend.bindings if b.op == op.name}, stored.api, "api")
+    form = named({form.name: form for form in binding.forms}, stored.form, "form")
     device = parse_target(f"{backend.name}@{stored.target.device}")[2]
     found_on = stored.target
     subject = Subject(
@@ -362,21 +379,21 @@ def _from_file(stored: _File) -> StoredCase:
     _require_fitting(stored, subject, prop, structure)
 
     sets = len(stored.call.inputs[0].values) if call.inputs else 1
-    inputs = tuple(_from_operand(operand, sets) for operand in stored.call.inputs)
+    inputs = tuple(from_operand(operand, sets) for operand in stored.call.inputs)
     if neighbour is None and op.values.has_recipes:
         # This refuses values that lie outside the op's domain, such as a singular matrix.
         op.apply_all(inputs, call.attrs, sets)
     given = [stored.cotangent] if stored.cotangent else stored.directions
     needed = subject.direction_shapes(structure)
-    _require(
+    require(
         list(map(_shape, given)) == needed,
         f"the cotangent or directions must be {', '.join(map(str, needed))}",
     )
-    directions = tuple(_from_operand(operand, sets) for operand in given)
+    directions = tuple(from_operand(operand, sets) for operand in given)
     later = []
     for step in map(_from_file, stored.later):
         fits = step.subject.target.framework == backend.name and not step.case.later
-        _require(fits, "a later call must be of the same framework, and have no later calls")
+        require(fits, "a later call must be of the same framework, and have no later calls")
         later.append(Step(step.subject.binding, step.subject.target.mode, step.case))
     case = Case(structure, sets, inputs, directions, later=tuple(later))
     return StoredCase(

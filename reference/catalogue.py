@@ -1,6 +1,7 @@
-"""Everything that a binding can name: the ops, and the rule on layouts that computes no values."""
+"""Everything that a binding can name: the ops, a rule on layouts, and the name of programs."""
 
 from collections import ChainMap
+from dataclasses import replace
 
 from .calls import Call, call
 from .inputs.sampling import Draw
@@ -23,6 +24,14 @@ _BITCAST = Op(
     **vars(Moves()),
 )
 
+
+def program() -> None:
+    """Several calls that use each other's results."""
+
+
+# Results and baselines name it as they name an op. Nothing calls it.
+_PROGRAM = replace(_BITCAST, function=program)
+
 # A user's op may later take the place of one of these.
 BUILT_IN = dict(OPS)
-CATALOGUE = ChainMap(OPS, {_BITCAST.name: _BITCAST})
+CATALOGUE = ChainMap(OPS, {op.name: op for op in (_BITCAST, _PROGRAM)})

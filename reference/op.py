@@ -11,6 +11,7 @@ from typing import Any, TypeVar, get_args
 import numpy as np
 
 from . import dtypes
+from .attributes import Number, OptionalNumber
 from .calls import Call
 from .dtypes import Array
 from .expressions import value_of
@@ -213,6 +214,9 @@ class Op:
             return parse(value)
         except TypeError:
             raise ATTRIBUTE_TYPE.broken(**{name: value, "needed": description}) from None
+
+    def takes_any_number(self, attribute: str) -> bool:
+        return bool(self.attributes[attribute].annotation in (Number, OptionalNumber))
 
     def seed_of(self, call: Call) -> int:
         """Never to change. A default has no part in it, so a new attribute changes no values."""

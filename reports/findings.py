@@ -14,6 +14,7 @@ from ..properties.cases.subject import Subject
 from ..properties.cases.traits import Traits, failure_traits
 from ..properties.cases.unknown_sizes import as_told
 from ..properties.cases.verdicts import OF_A_LATER_CALL, Failure, describe_claim
+from ..properties.programs.failures import ProgramFailure
 from ..properties.search.confirming import ConfirmedFailure
 from ..properties.search.failures import FailureGroup
 from ..properties.search.units import UnitResult
@@ -68,8 +69,8 @@ def file_name(text: str) -> str:
     return f"{name[: _LONGEST_NAME - 9].decode(errors='ignore')}-{digest}"
 
 
-def file_stem(group: FailureGroup, target: TargetRecord) -> str:
-    return file_name(f"{group.key}-{target}" + (f"-{group.known_id}" if group.known else ""))
+def file_stem(found: ConfirmedFailure | ProgramFailure, target: TargetRecord) -> str:
+    return file_name("-".join(filter(None, [found.key, str(target), found.known_id])))
 
 
 def file(

@@ -81,6 +81,8 @@ class Result(Struct, kw_only=True):
     vague: dict[str, int] = {}
     # For a spec, by half type: 1 if one last rounding explains every result, and else 2.
     levels: dict[str, int] = {}
+    # For programs, the op/api of each call in those that were compared.
+    apis: list[str] = []
 
 
 class Sighting(Struct):
@@ -173,6 +175,9 @@ class Finding(Struct, kw_only=True):
     # For a wrong gradient, and for a user's kernel that raised.
     cotangent: str = ""
     traceback: str = ""
+    # For a program: the apis that are left in it, and the first stage of a compiler that shows it.
+    apis: list[str] = []
+    stage: str = ""
 
 
 class Fixed(Struct, kw_only=True):
@@ -273,6 +278,7 @@ class Selected(Struct, kw_only=True):
     properties: list[str]
     # A digest of the units of work and their budgets. Runs that share it try the same structures.
     plan: str | None = None
+    programs: bool = False
 
 
 class Report(Struct, kw_only=True):

@@ -90,11 +90,11 @@ def repro_script(
         parts.insert(-1, _MEMORY_WATCH)
     uses_numpy = bool(re.search(r"\bnp\.", "".join(parts)))
     top = script_top(subject.target, scripts, modules, uses_numpy, folder / finding.repro)
-    heading = _heading(finding, case.structure.staging.derivative)
-    return "\n\n\n".join([f"{heading}\n\n{top}", *parts]) + "\n"
+    title = heading(finding, case.structure.staging.derivative)
+    return "\n\n\n".join([f"{title}\n\n{top}", *parts]) + "\n"
 
 
-def _placed(script: Script, statements: str) -> str:
+def placed(script: Script, statements: str) -> str:
     if script.placement is None:
         return statements
     return f"with {script.placement}:\n{textwrap.indent(statements, '    ')}"
@@ -112,7 +112,7 @@ def _checked(subject: Subject, case: Case, failure: Failure, script: Script) -> 
         helpers += definitions(str(failure.expectation.expression))
     else:
         check = _value_check(subject, case, failure, failure.expectation, function)
-    return [body, *helpers, _placed(script, check)]
+    return [body, *helpers, placed(script, check)]
 
 
 def _unchecked(subject: Subject, case: Case, script: Script) -> str:
@@ -120,12 +120,15 @@ def _unchecked(subject: Subject, case: Case, script: Script) -> str:
     lines, call = _inputs(subject, case, case.sets - 1, function)
     calls = textwrap.indent("\n".join([*lines, call]), "    ")
     attempt = f'try:\n{calls}\nexcept Exception as error:\n    print("raised:", repr(error))'
-    return f"{body}\n\n\n{_placed(script, attempt)}"
+    return f"{body}\n\n\n{placed(script, attempt)}"
 
 
-def _heading(finding: Finding, kind: str) -> str:
+def heading(finding: Finding, kind: str = "reverse") -> str:
     target = finding.target
     subject = _SUBJECTS.get(finding.property, "{}").format(finding.api, kind=kind)
+    if finding.apis:
+        subject = "The gradient of a" if finding.property == "gradients" else "A"
+        subject += f" program of {', '.join(finding.apis)}"
     headline = _HEADLINES[finding.symptom]
     if finding.key.endswith(OF_A_LATER_CALL):
         headline = "damages the process, which dies in a later call"
@@ -134,6 +137,8 @@ def _heading(finding: Finding, kind: str) -> str:
         f"Seen on {target.framework} {target.version}, {target.mode}, {target.device}. "
         "This script exits 0 once that is fixed.",
     ]
+    if finding.stage:
+        lines.append(f"The first stage to go wrong is {finding.stage}.")
     if finding.flaky and not finding.failed_runs:
         lines.append(f"It was seen among other calls, and not again alone: {finding.message}")
     elif finding.flaky:
@@ -143,12 +148,12 @@ def _heading(finding: Finding, kind: str) -> str:
     return "\n".join(f"# {' '.join(line.split())}" for line in lines)
 
 
-def _elements(x: Array) -> str:
+def elements(x: Array) -> str:
     return literal((as_double(x) if x.dtype.name in dtypes.INEXACT else x).tolist())
 
 
-def _array(x: Array, dtype: str) -> str:
-    return array_source(_elements(x), x.shape, f'"{dtype}"')
+def array(x: Array, dtype: str) -> str:
+    return array_source(elements(x), x.shape, f'"{dtype}"')
 
 
 def _inputs(subject: Subject, case: Case, index: int, function: str) -> tuple[list[str], str]:
@@ -160,7 +165,7 @@ def _inputs(subject: Subject, case: Case, index: int, function: str) -> tuple[li
 
     def assign(arrays: Sequence[Array]) -> list[str]:
         return [
-            f"{name} = {backend.tensor_source(_elements(x), x.shape, x.dtype.name, device)}"
+            f"{name} = {backend.tensor_source(elements(x), x.shape, x.dtype.name, device)}"
             for name, x in zip(names, arrays, strict=True)
         ]
 
@@ -190,9 +195,9 @@ def _refusal_check(subject: Subject, case: Case, failure: Failure, function: str
     if not flawed:
         return "\n".join([*lines, "sys.exit(1)"])
     lane = f"[{failure.index}]" if case.structure.staging.mapped else ""
-    array = subject.target.backend.numpy_source("x", case.inputs[0].dtype.name)
+    as_numpy = subject.target.backend.numpy_source("x", case.inputs[0].dtype.name)
     results = "result" if len(subject.op.result_names) > 1 else "[result]"
-    finite = f"finite = all(np.isfinite({array}{lane}).all() for x in {results})"
+    finite = f"finite = all(np.isfinite({as_numpy}{lane}).all() for x in {results})"
     return "\n".join([*lines, finite, "sys.exit(1 if finite else 0)"])
 
 
@@ -207,7 +212,7 @@ def _relation_check(
         len(names) > 1 or case.structure.staging.views,
     )
     lines += [
-        f"expected = {_array(expected, expected.dtype.name)}",
+        f"expected = {array(expected, expected.dtype.name)}",
         f"print({literal(f'expected: {relation} =')}, expected.tolist(), flush=True)",
         f"results = {call}" if several else f"results = [{call}]",
     ]
@@ -218,18 +223,16 @@ def _relation_check(
         )
         if dtype == "uint64":
             wide = "np.uint64"
-        array = subject.target.backend.numpy_source(f"results[{position}]", dtype)
-        lines.append(f"{name} = {array}.astype({wide})")
+        as_numpy = subject.target.backend.numpy_source(f"results[{position}]", dtype)
+        lines.append(f"{name} = {as_numpy}.astype({wide})")
     if expectation.given is not None:
-        lines.append(
-            f"given = {_array(expectation.given[sets, ...], expectation.given.dtype.name)}"
-        )
+        lines.append(f"given = {array(expectation.given[sets, ...], expectation.given.dtype.name)}")
     lines += [
         f"observed = {relation}",
         'print("observed:", observed.tolist())',
         "right = observed.shape == expected.shape",
     ]
-    return "\n".join([*lines, *_comparison(expectation, sets)])
+    return "\n".join([*lines, *comparison(expectation, sets)])
 
 
 def _claim_check(subject: Subject, case: Case, right: dict[str, Any], function: str) -> str:
@@ -285,7 +288,7 @@ def _value_check(
     if staging.wrt or staging.views or len(subject.op.result_names) > 1:
         call += f"[{failure.output}]"
     lines += [
-        f"expected = {_array(expected, stored)}",
+        f"expected = {array(expected, stored)}",
         f'print("expected: {dtype}", expected.shape, expected.tolist(), flush=True)',
     ]
     if failure.symptom == "rejects-valid":
@@ -309,20 +312,20 @@ def _value_check(
         f'print("observed:", {shown}.dtype, observed.shape, observed.tolist())',
         f"right = {typed} and observed.shape == expected.shape",
     ]
-    return "\n".join([*lines, *_comparison(expectation, sets)])
+    return "\n".join([*lines, *comparison(expectation, sets)])
 
 
-def _comparison(expectation: Expectation, sets: slice | int) -> list[str]:
+def comparison(expectation: Expectation, sets: slice | int) -> list[str]:
     if expectation.bound is None:
         # Text tells -0.0 from 0.0, and takes NaN as equal to NaN.
         same = "str(observed.tolist()) == str(expected.tolist())"
         return [f"sys.exit(0 if right and {same} else 1)"]
     bound = expectation.bound[sets, ...]
-    lines = [f"bound = {_array(bound, 'float64')}  # the most that rounding can explain"]
+    lines = [f"bound = {array(bound, 'float64')}  # the most that rounding can explain"]
     close = "abs(observed - expected) <= bound"
     if expectation.matrix is not None:
         matrix = expectation.matrix[sets, ...]
-        lines.append(f"matrix = {_array(matrix, matrix.dtype.name)}")
+        lines.append(f"matrix = {array(matrix, matrix.dtype.name)}")
         error = "(observed - expected)"
         vector = bound.ndim < matrix.ndim
         residual = f"(matrix @ {error}[..., None])[..., 0]" if vector else f"matrix @ {error}"

@@ -127,13 +127,14 @@ def _defect(
         "also": "\n".join(
             f"{key}  in {', '.join(modes)}" for key, modes in other_places(findings).items()
         ),
-        "call": first.call,
+        "program" if first.apis else "call": first.call,
         "inputs": first.inputs,
         "expected": first.expected,
         "observed": first.observed,
     }
     if first.message != first.observed and first.symptom != "accepts-invalid":
         rows["problem"] = first.message
+    rows["stage"] = first.stage and f"{first.stage} is the first to go wrong"
     rows |= kernel_rows(first)
     # The traits also have the types that shrinking and the experiments tried.
     words = {w for f in findings for x in (*f.failing_dtypes, *f.failing_traits) for w in x.split()}
@@ -197,9 +198,11 @@ def _summary(report: Report) -> str:
     def total(name: str) -> str:
         return f"{sum(getattr(result, name) for result in report.results):,}"
 
-    apis = len({(r.target.framework, r.api) for r in report.results if r.compared})
+    compared = (result for result in report.results if result.compared)
+    apis = len({(r.target.framework, api) for r in compared for api in r.apis or [r.api]})
+    noun = "programs" if report.selection and report.selection.programs else "structures"
     text = (
-        f"{total('compared')} calls compared, in {total('structures')} structures of "
+        f"{total('compared')} calls compared, in {total('structures')} {noun} of "
         f"{counted(apis, 'api')} ({total('unsupported')} unsupported, "
         f"{total('undecided')} undecided), in {report.seconds:.0f} s. "
     )

@@ -116,6 +116,11 @@ _timeout = click.option(
 )
 _running = _options(
     click.option(
+        "--programs/--no-programs",
+        default=None,
+        help="Judge programs of several calls, made of the selected apis. [default: single calls]",
+    ),
+    click.option(
         "--property",
         "properties",
         multiple=True,

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ..backend import Backend, Mode, array_source
+from ..backend import EAGER, Backend, Mode, array_source
 from ..binding import Binding, CallSite
 from ..script import EntryPoint, Script
 from .bindings import BINDINGS
@@ -13,7 +13,7 @@ PREFIX = "array-api"
 
 
 class ArrayApi(Backend):
-    modes = {"eager": Mode()}
+    modes = {"eager": Mode(stages=(EAGER,))}
     quick_mode = "eager"
     runtime = f"{__package__}.runtime"
     bindings = BINDINGS

@@ -2,7 +2,16 @@
 
 import re
 
-from ..backend import Backend, Inference, Mode, array_source, spelled_vocabulary, without_bfloat16
+from ..backend import (
+    EAGER,
+    Backend,
+    Inference,
+    Mode,
+    Stage,
+    array_source,
+    spelled_vocabulary,
+    without_bfloat16,
+)
 from ..binding import CallSite
 from ..devices import is_gpu, split_device
 from ..script import EntryPoint, defined_run
@@ -74,8 +83,13 @@ def _device(device: str) -> str:
 class Jax(Backend):
     name = "jax"
     modes = {
-        "eager": Mode(inference=Inference("nothing")),
-        "jit": Mode(compiled=True, inference=Inference("lengths", _INCONCLUSIVE), packs=True),
+        "eager": Mode(inference=Inference("nothing"), stages=(EAGER,)),
+        "jit": Mode(
+            compiled=True,
+            inference=Inference("lengths", _INCONCLUSIVE),
+            packs=True,
+            stages=(EAGER, Stage("XLA", "jax.jit({})")),
+        ),
         "vmap": Mode(declines=re.compile(r"Batching rule for '\w+' not implemented")),
     }
     quick_mode = "jit"
@@ -120,6 +134,7 @@ class Jax(Backend):
         r"|Reverse-mode differentiation does not work for lax.while_loop"
         r"|vmap is only supported for the \w+ primitive when vmap_method"
     )
+    vjp_source = _PRIMITIVES["vjp"]
     environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
 
     def forward(self, site: CallSite) -> EntryPoint:

@@ -65,7 +65,8 @@ def device_of(tensor: Any) -> str | None:
 
 
 def compilations(program: ModuleType) -> int:
-    return 0 if jax.config.jax_disable_jit else int(program.run._cache_size())
+    compiled = getattr(program, "compiled", program.run)
+    return 0 if jax.config.jax_disable_jit else int(compiled._cache_size())
 
 
 def forget() -> None:

@@ -2,7 +2,16 @@
 
 import re
 
-from ..backend import Backend, Inference, Mode, array_source, spelled_vocabulary, without_bfloat16
+from ..backend import (
+    EAGER,
+    Backend,
+    Inference,
+    Mode,
+    Stage,
+    array_source,
+    spelled_vocabulary,
+    without_bfloat16,
+)
 from ..binding import CallSite
 from ..declarations import NO_DERIVATIVE
 from ..devices import is_gpu, split_device
@@ -34,6 +43,15 @@ def vjp(function, arguments, cotangents):
     found = tape.gradient(results, arguments, cotangents, "zero")
     return [tf.convert_to_tensor(gradient) for gradient in found]""",
 }
+
+# A second call with other sizes is then traced without them.
+_OPTIONS = "autograph=False, reduce_retracing=True"
+_GRAPH = Stage("the graph", f"tf.function({{}}, {_OPTIONS})")
+_XLA = Stage("XLA", f"tf.function({{}}, {_OPTIONS}, jit_compile=True)")
+
+
+def _compiler(declines: re.Pattern[str], stages: tuple[Stage, ...], packs: bool) -> Mode:
+    return Mode(True, declines, _TRACING, packs=packs, stages=stages, reuses_code=True)
 
 
 def _specs(site: CallSite) -> list[str]:
@@ -84,9 +102,9 @@ def _device(device: str) -> str:
 class TensorFlow(Backend):
     name = "tensorflow"
     modes = {
-        "eager": Mode(),
-        "graph": Mode(compiled=True, declines=_UNPLACEABLE, inference=_TRACING),
-        "xla": Mode(compiled=True, declines=_NO_XLA_KERNEL, inference=_TRACING, packs=True),
+        "eager": Mode(stages=(EAGER,)),
+        "graph": _compiler(_UNPLACEABLE, (EAGER, _GRAPH), packs=False),
+        "xla": _compiler(_NO_XLA_KERNEL, (EAGER, _GRAPH, _XLA), packs=True),
         "vmap": Mode(declines=_UNPLACEABLE),
     }
     quick_mode = "xla"
@@ -122,6 +140,8 @@ class TensorFlow(Backend):
         r"|gradient registry has no entry for|No gradient defined for operation"
     )
     no_rule = re.compile(NO_DERIVATIVE)
+    declines_program = re.compile(f"{_NEEDS_STATIC_SIZES.pattern}|must be a compile-time constant")
+    vjp_source = _PRIMITIVES["vjp"]
     environment = {
         "TF_CPP_MIN_LOG_LEVEL": "2",
         "TF_FORCE_GPU_ALLOW_GROWTH": "true",

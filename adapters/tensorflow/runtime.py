@@ -65,7 +65,7 @@ def device_of(tensor: Any) -> str | None:
 
 
 def compilations(program: ModuleType) -> int:
-    return int(program.run.experimental_get_tracing_count())
+    return int(getattr(program, "compiled", program.run).experimental_get_tracing_count())
 
 
 def forget() -> None:

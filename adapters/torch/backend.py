@@ -2,11 +2,12 @@
 
 import re
 
-from ..backend import Backend, Inference, Mode, spelled_vocabulary
-from ..binding import CallSite
+from ..backend import EAGER, Backend, Inference, Mode, Sharing, Stage, spelled_vocabulary
+from ..binding import Binding, CallSite, Form
 from ..declarations import NO_DERIVATIVE
 from ..devices import is_gpu
 from ..script import EntryPoint, defined_run
+from . import views
 from .bindings import BINDINGS, GAPS
 from .triton_interpreter import LACKS, WRONG_BFLOAT16
 
@@ -42,6 +43,29 @@ def vjp(function, arguments, cotangents):
         found = torch.autograd.grad(results, leaves, weights, allow_unused=True{options})
     return [torch.zeros_like(x) if g is None else g for x, g in zip(leaves, found)]"""
 
+_SHARES_MEMORY = """\
+def shares_memory(result, buffers):
+    own = result.untyped_storage().data_ptr()
+    found = [x.untyped_storage().data_ptr() == own for x in buffers]
+    return torch.tensor(found, device=result.device)"""
+
+
+def _stage(name: str, compiler: str) -> Stage:
+    return Stage(name, f'torch.compile({{}}, backend="{compiler}", fullgraph=True)')
+
+
+_UP_TO_AOT = (EAGER, _stage("Dynamo", "eager"), _stage("AOTAutograd", "aot_eager"))
+_UP_TO_INDUCTOR = (
+    *_UP_TO_AOT,
+    _stage("Inductor's decompositions", "aot_eager_decomp_partition"),
+    _stage("Inductor", "inductor"),
+)
+
+
+def _compiler(stages: tuple[Stage, ...], packs: bool) -> Mode:
+    inference = Inference("all", _NO_META)
+    return Mode(True, _GRAPH_BREAK, inference, _RAISED_IN_TRACING, packs, stages, reuses_code=True)
+
 
 def _autograd(kind: str) -> dict[str, str]:
     options = ", create_graph=True" if kind == "reverse-over-reverse" else ""
@@ -61,11 +85,9 @@ def _compiled(site: CallSite, function: str = "call") -> str:
 class Torch(Backend):
     name = "torch"
     modes = {
-        "eager": Mode(inference=Inference("nothing", _NO_META)),
-        "aot": Mode(True, _GRAPH_BREAK, Inference("all", _NO_META), _RAISED_IN_TRACING),
-        "inductor": Mode(
-            True, _GRAPH_BREAK, Inference("all", _NO_META), _RAISED_IN_TRACING, packs=True
-        ),
+        "eager": Mode(inference=Inference("nothing", _NO_META), stages=(EAGER,)),
+        "aot": _compiler(_UP_TO_AOT, packs=False),
+        "inductor": _compiler(_UP_TO_INDUCTOR, packs=True),
         "vmap": Mode(declines=re.compile("Batching rule not implemented for")),
     }
     memory = "strided"
@@ -103,6 +125,14 @@ class Torch(Backend):
         r"|marked with @once_differentiable|has no rule for forward derivatives"
         f"|{NO_DERIVATIVE}|{WRONG_BFLOAT16}|{LACKS}"
     )
+    declines_program = re.compile(
+        r"has been modified by an inplace operation|is a view and (is being|its base)"
+        r"|a leaf Variable that requires grad is being used in an in-place"
+        r"|Could not (guard on|extract specialized integer from) data-dependent"
+    )
+    vjp_source = _autograd("reverse")["vjp"]
+    compiles_backward = reads_sizes = True
+    shares_memory_source = _SHARES_MEMORY
     # Compiled C++ stays cached, since its key is the generated code.
     no_caches = {"TORCHINDUCTOR_FX_GRAPH_CACHE": "0", "TORCHINDUCTOR_AUTOGRAD_CACHE": "0"}
     # Workers already run side by side, and a pool of compilers would outlive a killed one.
@@ -128,6 +158,9 @@ class Torch(Backend):
             return EntryPoint("derivative", [f"compiled = {_compiled(site)}", *derivative])
         # A compiled function has only its backward pass, so the others are compiled whole.
         return EntryPoint(_compiled(site, "derivative"), self.derivative(site, _FUNCTIONAL))
+
+    def sharing(self, binding: Binding, form: Form) -> Sharing:
+        return views.sharing(binding, form)
 
     def copy_source(self, tensor: str) -> str:
         """Autograd refuses to overwrite a leaf."""

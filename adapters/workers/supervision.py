@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import math
 import os
 import re
 import signal
@@ -105,6 +106,8 @@ class Supervisor:
     def __init__(self, timeout: float, memory_cap: int | None = None) -> None:
         """Without a cap in bytes, a worker may grow by RUNAWAY_GROWTH."""
         self.timeout, self._memory_cap = timeout, memory_cap
+        # While it is set, the seconds after which a call is taken for a hang that was seen before.
+        self.patience = math.inf
         self.facts: dict[str, Any] = {}
         self._stopped = self._is_used = self._was_too_large = False
         self._parent: subprocess.Popen[bytes] | None = None
@@ -118,19 +121,19 @@ class Supervisor:
     ) -> list[Outcome]:
         """The outcome of each value set, up to the first that does not return."""
         self.prepare(target)
-        was_used = self._is_used
-        outcomes = self._exchange(target, script, stacks, sets, self.timeout)
+        was_used, seconds = self._is_used, min(self.timeout, self.patience)
+        outcomes = self._exchange(target, script, stacks, sets, seconds)
         for _ in range(_KILLS_FORGIVEN):
             if not _was_killed(outcomes[-1]):
                 break
             self.prepare(target)
-            outcomes = self._exchange(target, script, stacks, sets, self.timeout)
+            outcomes = self._exchange(target, script, stacks, sets, seconds)
         died = outcomes[-1].kind in ("crashed", "timed-out")
         # The worker may have held back earlier results, or have owed its size to earlier scripts.
         if died and (1 < len(outcomes) < sets or (self._was_too_large and was_used)):
             blameless = self._was_too_large
             self.prepare(target)
-            again = self._exchange(target, script, stacks, sets, self.timeout, singly=True)
+            again = self._exchange(target, script, stacks, sets, seconds, singly=True)
             outcomes = again if blameless or again[-1].kind == outcomes[-1].kind else outcomes
         self._is_used = self._channel is not None
         if self._was_too_large and outcomes[-1].message != RUNAWAY:

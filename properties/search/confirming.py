@@ -9,7 +9,7 @@ from .shrinking import FailingCase
 
 CONFIRMING_RUNS = 5
 # These take a whole timeout, or a whole compile, each time.
-_ENOUGH_RUNS = {"timeout": 2, "rejects-valid": 2}
+_ENOUGH_RUNS = {"timeout": 1, "rejects-valid": 2}
 _UNEXPLAINED = "No fresh worker repeats it, so this call may be innocent"
 
 
@@ -24,6 +24,14 @@ class ConfirmedFailure:
     runs: int
     # For a hang, the seconds that it outlasted.
     timeout: float | None
+
+    @property
+    def key(self) -> str:
+        return self.group.key
+
+    @property
+    def known_id(self) -> str | None:
+        return self.group.known_id
 
     @property
     def is_stall(self) -> bool:
@@ -47,6 +55,10 @@ def confirm(executor: Executor, group: FailureGroup, shrunk: FailingCase) -> Con
         message = f"{failing.failure.message}. {_UNEXPLAINED}"
         failing = replace(failing, failure=replace(failing.failure, message=message))
     timeout = executor.supervisor.timeout if failing.failure.symptom == "timeout" else None
+    if timeout is not None and failed:
+        # It was shrunk with a shorter wait.
+        outlasted = replace(failing.failure, message=f"gave no answer in {timeout:g} s")
+        failing = replace(failing, failure=outlasted)
     return ConfirmedFailure(group, failing, failed, runs, timeout)
 
 

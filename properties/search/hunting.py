@@ -45,6 +45,9 @@ class UnitMemory:
     passing: list[Traits] = field(default_factory=list)
     # Element types that would spoil a pack.
     unsupported: frozenset[str] = frozenset()
+    # For programs, what `programs.steering` has counted.
+    tried_pairs: bytes = b""
+    found: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Known failures, as a search needs them. Each failing case is matched before it is shrunk."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from packaging.specifiers import SpecifierSet
 
@@ -38,6 +38,8 @@ class Known:
     link: str | None
     # The one that it was recorded on, for a failure that another processor may not show.
     processor: str | None = None
+    # For a defect of programs, its witnesses as the texts of case files.
+    programs: dict[str, str] = field(default_factory=dict)
 
     @property
     def symptom(self) -> str:

@@ -30,6 +30,7 @@ def refine(
         group.simplest if group.known else _shrink(trials, group, budget, unit.seed, deadline)
         for group in groups
     ]
+    executor.supervisor.patience = math.inf
     if any(not group.known for group in groups):
         executor.supervisor.refresh()
     confirmed = [confirm(executor, *pair) for pair in zip(groups, shrunk, strict=True)]
@@ -44,6 +45,8 @@ def _shrink(
     trials: Trials, group: FailureGroup, budget: float, seed: int, deadline: float
 ) -> FailingCase:
     failing, executor = group.simplest, trials.executor
+    if failing.failure.symptom == "timeout":
+        trials.expect_hangs()
     least = _LEAST_SHRINK_TRIES * failing.prop.cost(executor, failing.case.structure)
     shrinker = Shrinker(
         executor,

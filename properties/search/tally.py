@@ -42,6 +42,8 @@ class Tally:
     unsupported_reason: str = ""
     # For a user's kernel, the coverage traits of all the calls in its domain.
     domain_traits: set[str] = field(default_factory=set)
+    # For programs, the op/api of each call in them.
+    apis: set[str] = field(default_factory=set)
 
     def add(self, subject: Subject, structure: Structure, verdict: Verdict, seen: set[str]) -> None:
         if verdict.unsupported and structure.form.only_for:

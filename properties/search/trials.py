@@ -1,5 +1,6 @@
 """Judges the cases of one property on one executor, and keeps what they show."""
 
+import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -28,6 +29,7 @@ _REFILLED_STRUCTURES = 12
 _REFILLING_SEEDS = range(2**63, 2**63 + 4)
 # In seconds. A slower call is only taken for one that still hangs.
 _WAIT_FOR_A_KNOWN_HANG = 3
+_SLOWER_THAN_ESTIMATED = 10
 # A witness that fails with one of these may still have its own defect underneath.
 _HIDING = ("wrong-shape", "wrong-values", "accepts-invalid")
 
@@ -53,6 +55,7 @@ class Trials:
         on_new: Callable[[FailureGroup], None] = lambda group: None,
     ) -> None:
         executor.supervisor.prepare(executor.target)
+        executor.supervisor.patience = math.inf
         self.executor, self.prop, self._settled = executor, prop, settled
         self.version = str(executor.supervisor.facts["version"])
         self.gpu: dict[str, str] | None = executor.supervisor.facts.get("gpu")
@@ -178,6 +181,8 @@ class Trials:
         if failing.prop is self.prop:
             self.tally.failed += 1
             self.tally.known += entry is not None
+        if entry is None and failing.failure.symptom == "timeout":
+            self.expect_hangs()
         if entry is None and len(group.seen) == 1:
             self._on_new(group)
         if entry or failing.failure.wrong is None or group.key in self._settled:
@@ -187,6 +192,11 @@ class Trials:
             verdicts = (failing.prop.judge(self.executor, case) for case in cases)
             group.depends_on_values = any(not v.like(failing.failure) for v in verdicts)
         return None
+
+    def expect_hangs(self) -> None:
+        """One has been seen, and waiting out each that is like it would take many minutes."""
+        compiling = _SLOWER_THAN_ESTIMATED * self.executor.costs.call / 1000
+        self.executor.supervisor.patience = _WAIT_FOR_A_KNOWN_HANG + compiling
 
     def is_known_to_hang(self, words: Traits) -> bool:
         """Such a call would take the whole timeout, to tell what its witness does."""
@@ -213,13 +223,10 @@ class Trials:
             # The api no longer claims this call.
             return True
         supervisor = self.executor.supervisor
-        usual = supervisor.timeout
         if entry.symptom == "timeout":
-            supervisor.timeout = min(usual, _WAIT_FOR_A_KNOWN_HANG)
-        try:
-            verdict = self._judge(case)
-        finally:
-            supervisor.timeout = usual
+            self.expect_hangs()
+        verdict = self._judge(case)
+        supervisor.patience = math.inf
         self.tally.add(self.executor, case.structure, verdict, self.calls)
         entries = []
         for failing in _failing_cases(self.prop, None, case, verdict):

@@ -1,11 +1,14 @@
 """A unit of work, which is one api, target and property, and what comes of one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ...adapters.binding import Binding
 from ..cases.subject import Subject
 from ..cases.traits import Traits
 from ..judging.property import Property
+from ..programs.blocks import SHARES, Blocks
+from ..programs.failures import ProgramFailure
 from .confirming import ConfirmedFailure
 from .culprits import Culprit
 from .failures import FailureGroup
@@ -30,6 +33,18 @@ class Unit:
     known: tuple[Known, ...] = ()
     # The modes that the run has selected for this framework and device.
     modes: tuple[str, ...] = ()
+    # For a unit of programs, what they are made of.
+    blocks: Blocks | None = None
+
+    @property
+    def bindings(self) -> tuple[Binding, ...]:
+        """Those that it calls."""
+        return (self.subject.binding,) if self.blocks is None else self.blocks.bindings
+
+    @property
+    def weight(self) -> float:
+        own = self.prop.weight(self.subject)
+        return own if self.blocks is None else own * SHARES[self.prop.name] / self.prop.share
 
 
 @dataclass(frozen=True)
@@ -46,10 +61,11 @@ class UnitResult:
     fixed: list[tuple[Known, str]]
     # On a GPU: its "card", "driver" and "cuda".
     gpu: dict[str, str] | None
-    # The calls that damaged a worker which then died in this unit.
+    # Failures of other apis: a call that damaged a worker, or the one that a program shrank to.
     culprits: list[Culprit]
     # The generated structures that it tried or avoided.
     turns: int
+    programs: list[ProgramFailure] = field(default_factory=list)
 
 
 class NewFailure(NamedTuple):
@@ -58,4 +74,4 @@ class NewFailure(NamedTuple):
     unit: Unit
     version: str
     gpu: dict[str, str] | None
-    confirmed: ConfirmedFailure
+    confirmed: ConfirmedFailure | ProgramFailure

@@ -26,9 +26,12 @@ def _transpose_shape(x: Shape, *, axes: tuple[int, ...]) -> Shape:
 
 
 def _transpose_sample(draw: Draw, dtype: str) -> Call:
-    rank = draw.choice("rank", (2, 2, 3, 3, 4, 5, 6, 1, 0))
-    sizes = [*draw.sizes("outer", max(rank - 2, 0)), *draw.matrix()[:rank]]
-    order = list(range(rank))
+    if draw.has_operand:
+        sizes = draw.array(range(1, 8))
+    else:
+        rank = draw.choice("rank", (2, 2, 3, 3, 4, 5, 6, 1, 0))
+        sizes = (*draw.sizes("outer", max(rank - 2, 0)), *draw.matrix()[:rank])
+    rank, order = len(sizes), list(range(len(sizes)))
     manner = draw.choice("manner", ("matrices", "reversed", "pair", "any", "any"))
     if manner == "any":
         order = [order.pop(draw.choice("axis", range(len(order)))) for _ in range(rank)]
@@ -70,10 +73,19 @@ def _reshape_shape(x: Shape, *, shape: tuple[int, ...]) -> Shape:
     return x.with_dims(*(inferred if size == -1 else size for size in shape))
 
 
+def _two_factors(size: int) -> tuple[int, ...]:
+    least = next((factor for factor in range(2, min(size, 8)) if size % factor == 0), None)
+    return (size,) if least is None else (least, size // least)
+
+
 def _reshape_sample(draw: Draw, dtype: str) -> Call:
-    before, after = draw.regrouping(
-        draw.sizes("factor", draw.choice("factors", (2, 3, 3, 4, 1, 0)))
-    )
+    if draw.has_operand:
+        before = list(draw.array(range(8)))
+        _, after = draw.regrouping([factor for size in before for factor in _two_factors(size)])
+    else:
+        before, after = draw.regrouping(
+            draw.sizes("factor", draw.choice("factors", (2, 3, 3, 4, 1, 0)))
+        )
     if after and draw.flag("infers", 3):
         place = draw.choice("inferred", range(len(after)))
         after[place] = after[place] if 0 in after[:place] + after[place + 1 :] else -1

@@ -9,10 +9,12 @@ from packaging.specifiers import SpecifierSet
 
 from ...adapters.devices import split_device
 from ...adapters.targets import Target
-from ...properties import case_files
+from ...properties import any_case, case_files
 from ...properties.case_files import StoredCase
 from ...properties.cases.subject import Subject
 from ...properties.cases.traits import FAILURE_WORDS, Traits, traits
+from ...properties.programs.blocks import PROGRAMS
+from ...properties.programs.files import StoredProgram
 from ...properties.search.known import Clause, Known, holds
 from ...reference.catalogue import CATALOGUE
 from ...reports import coverage
@@ -26,8 +28,11 @@ def covered_name(result: Result) -> str:
 
 
 @lru_cache(maxsize=4096)
-def decoded(case: str) -> StoredCase:
-    return case_files.decode(case)
+def decoded(case: str) -> StoredCase | StoredProgram:
+    return any_case.decode(case)
+
+
+_case = lru_cache(maxsize=4096)(case_files.decode)
 
 
 def reaches(defect: Defect, rule: Rule, target: Target | TargetRecord) -> bool:
@@ -42,7 +47,10 @@ def reaches(defect: Defect, rule: Rule, target: Target | TargetRecord) -> bool:
 def holds_witness(clauses: Iterable[Clause], witness: Witness) -> bool:
     """Whether its structure lies in the scope, whatever its values are."""
     stored = decoded(witness.case)
-    words = traits(stored.subject, stored.case.structure).union(FAILURE_WORDS)
+    if isinstance(stored, StoredProgram):
+        words = frozenset([stored.evaluated(stored.target).element_type])
+    else:
+        words = traits(stored.subject, stored.case.structure).union(FAILURE_WORDS)
     return any(holds(clause, words) for clause in clauses)
 
 
@@ -61,6 +69,7 @@ class Baseline:
             for rule in defect.rules:
                 for api in rule.apis:
                     self._by_api[api].append((defect, rule))
+        self._of_programs = [api for api in self._by_api if is_of_programs(api)]
         self._known: dict[tuple[str, Target], tuple[Known, ...]] = {}
 
     def known(self, subject: Subject) -> tuple[Known, ...]:
@@ -70,8 +79,9 @@ class Baseline:
             return ()
         if (api, target) not in self._known:
             found = [
-                (defect, rule, symptom)
-                for defect, rule in self._by_api.get(api, ())
+                (name, defect, rule, symptom)
+                for name in (self._of_programs if subject.binding is PROGRAMS else [api])
+                for defect, rule in self._by_api.get(name, ())
                 if reaches(defect, rule, target)
                 for symptom in rule.symptoms
             ]
@@ -88,7 +98,7 @@ class Baseline:
             (defect.framework, api)
             for api, rules in self._by_api.items()
             for defect, _ in rules
-            if defect.name is None
+            if defect.name is None and not is_of_programs(api)
         ]
         keys += [(t.framework, key) for t in self.coverage if t.name is None for key in t.compared]
         parts = ((framework, key.split("/")) for framework, key in keys)
@@ -129,9 +139,13 @@ class Baseline:
         return [Lost(**place, target=result.target, what=what)] if what else []
 
 
-def _known(subject: Subject, defect: Defect, rule: Rule, symptom: str) -> Known:
+def is_of_programs(api: str) -> bool:
+    return api.startswith(f"{PROGRAMS.op}/")
+
+
+def _known(subject: Subject, api: str, defect: Defect, rule: Rule, symptom: str) -> Known:
     clauses = tuple(parse_clause(line, subject.op) for line in rule.scope or [""])
-    place = subject.op.name, subject.binding.api, subject.target.mode
+    place = *api.split("/"), subject.target.mode
     own = [
         w for w in defect.witnesses if w.symptom == symptom and case_files.place(w.case) == place
     ]
@@ -142,10 +156,11 @@ def _known(subject: Subject, defect: Defect, rule: Rule, symptom: str) -> Known:
     return Known(
         defect=defect.id,
         severity=defect.severity,
-        key=f"{subject.op.name}/{subject.binding.api}/{symptom}",
+        key=f"{api}/{symptom}",
         versions=versions,
         clauses=clauses,
-        witnesses={witness.name: decoded(witness.case) for witness in own},
+        witnesses={} if is_of_programs(api) else {w.name: _case(w.case) for w in own},
+        programs={w.name: w.case for w in own if is_of_programs(api)},
         elusive=rule.flaky or rule.depends_on_processor,
         reason=defect.reason,
         link=defect.link,

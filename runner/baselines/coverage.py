@@ -7,6 +7,7 @@ import msgspec
 
 from ...adapters.devices import split_device
 from ...adapters.targets import release
+from ...properties.programs.program import PROGRAM
 from ...reports.coverage import covered_words
 from ...reports.record import HUNT, Report, Result, TargetRecord
 from .baseline import Baseline, covered_name
@@ -14,6 +15,11 @@ from .editing import BaselineText, quoted
 from .format2 import Coverage
 
 _PROPERTIES = ("values", "gradients", "memory")
+
+
+def _is_recorded(result: Result) -> bool:
+    """The types of programs come from their draws, and say nothing of a framework's kernels."""
+    return result.property in _PROPERTIES and result.op != PROGRAM
 
 
 def record_coverage(text: BaselineText, before: Baseline, reports: Sequence[Report]) -> int:
@@ -24,7 +30,7 @@ def record_coverage(text: BaselineText, before: Baseline, reports: Sequence[Repo
     plans: dict[int, set[str]] = defaultdict(set)
     for report in reports:
         lost = {(x.op, x.api, x.property, x.target) for x in report.lost}
-        for result in (result for result in report.results if result.property in _PROPERTIES):
+        for result in (result for result in report.results if _is_recorded(result)):
             if report.profile != HUNT:
                 own = [_table_for(report.profile, result.target, tables)]
             elif (result.op, result.api, result.property, result.target) in lost:

@@ -20,6 +20,7 @@ from ...properties.cases.traits import (
     about,
 )
 from ...properties.cases.verdicts import OF_A_LATER_CALL
+from ...properties.programs.blocks import PROGRAMS
 from ...properties.search.known import holds
 from ...reports.defects import free_id, split_key
 from ...reports.record import Finding, Report
@@ -126,7 +127,10 @@ def _subject(finding: Finding) -> Subject:
     target = finding.target
     require_known(target.framework, BACKENDS, "framework")
     bindings = {f"{x.op}/{x.api}": x for x in BACKENDS[target.framework].bindings}
-    require_known(api := split_key(finding.key)[0], bindings, "op/api")
+    api = split_key(finding.key)[0]
+    if finding.apis:
+        bindings[api] = PROGRAMS
+    require_known(api, bindings, "op/api")
     return Subject(
         bindings[api], Target(target.framework, target.mode, target.device, name=target.name)
     )

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from ...adapters.targets import BACKENDS, require_known
+from ...properties import case_files
 from ...properties.cases.traits import require_trait
 from ...properties.cases.verdicts import SYMPTOMS
 from ...properties.judging.registry import PROPERTIES
@@ -20,7 +21,7 @@ from ..errors import Misuse
 from ..planning.profiles import PROFILES
 from ..toml_text import parse_toml
 from . import format1, format2
-from .baseline import Baseline, decoded
+from .baseline import Baseline, decoded, is_of_programs
 from .format1 import by_cause, defect_from_entry
 from .format2 import Coverage, Defect, Witness, defect_from_table, specifiers
 from .scope_text import parse_clause
@@ -98,7 +99,11 @@ def _checked(defect: Defect) -> Defect:
         for symptom in rule.symptoms:
             _require_symptom(symptom)
         for api in rule.apis:
-            require_known(api[:_LONGEST_KEY], apis, "op/api")
+            if is_of_programs(api):
+                for word in api[:_LONGEST_KEY].partition("/")[2].split("+"):
+                    require_known(word.removesuffix("_"), CATALOGUE, "op")
+            else:
+                require_known(api[:_LONGEST_KEY], apis, "op/api")
             for line in rule.scope:
                 parse_clause(line, CATALOGUE[api.partition("/")[0]])
     for number, witness in enumerate(defect.witnesses, 1):
@@ -122,12 +127,13 @@ def _require_symptom(symptom: str) -> None:
 
 def _require_covered(defect: Defect, witness: Witness) -> None:
     stored = decoded(witness.case)
-    api, prop = f"{stored.subject.op.name}/{stored.subject.binding.api}", stored.prop.name
+    api = "/".join(case_files.place(witness.case)[:2])
+    prop = stored.prop if isinstance(stored.prop, str) else stored.prop.name
     is_listed = any(api in rule.apis and witness.symptom in rule.symptoms for rule in defect.rules)
     if not is_listed or not witness.symptom.startswith(f"{prop}/"):
         raise ValueError(f"it is about {api}/{prop}, for which {witness.symptom} is not listed")
-    if stored.subject.target.framework != defect.framework:
-        raise ValueError(f"it is about {stored.subject.target.framework}, not {defect.framework}")
+    if stored.target.framework != defect.framework:
+        raise ValueError(f"it is about {stored.target.framework}, not {defect.framework}")
 
 
 def _require_target(framework: str, modes: Sequence[str], devices: Sequence[str]) -> None:

@@ -13,8 +13,6 @@ from ...adapters.devices import is_gpu
 from ...adapters.targets import is_namespace
 from ...adapters.workers.supervision import Supervisor, WorkerError
 from ...properties.cases.verdicts import one_line
-from ...properties.judging.executor import Executor
-from ...properties.search.failures import key
 from ...reports.plain_text import counted, printable_line
 from ..bisect import index
 from ..bisect.environments import ReleaseCache, Uninstallable
@@ -99,19 +97,16 @@ def _try(replay: Replay, installed: ReleaseCache, release: Release) -> tuple[boo
     try:
         target = replace(replay.target, python=str(installed.python(release)))
         with closing(Supervisor(replay.timeout)) as supervisor:
-            executors = [
-                Executor(subject.binding, target, supervisor) for subject, _ in replay.spelled
-            ]
-            cases = (case for _, case in replay.spelled)
-            verdicts = list(map(replay.judge, executors, cases))
+            results = replay.judge(target, supervisor)
             loaded = supervisor.facts["version"]
     except (Uninstallable, WorkerError) as error:
         return None, f"skipped, since {one_line(str(error))}"
     if Version(targets.release(loaded)) != Version(release.version.base_version):
         return None, f"skipped, since the worker imported {loaded}; is PYTHONPATH set?"
-    for executor, verdict in zip(executors, verdicts, strict=True):
-        if failure := verdict.failure:
-            how = f"as {key(executor, replay.stored.prop, failure)}: {failure.message}"
+    verdicts = [result.verdict for result in results]
+    for result in results:
+        if failure := result.verdict.failure:
+            how = f"as {result.key}: {failure.message}"
             if _is_another_defect(replay, failure.symptom):
                 return None, f"skipped, since it fails in another way, {how}"
             return False, f"fails, {how}"
@@ -123,7 +118,7 @@ def _try(replay: Replay, installed: ReleaseCache, release: Release) -> tuple[boo
 
 def _is_another_defect(replay: Replay, symptom: str) -> bool:
     stored = replay.stored
-    if replay.target.framework != stored.subject.target.framework:
+    if replay.target.framework != stored.target.framework:
         return False
     return symptom != stored.symptom and not any({symptom, stored.symptom} <= kin for kin in _KIN)
 

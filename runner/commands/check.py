@@ -9,6 +9,7 @@ import click
 from ...adapters.targets import Target
 from ...adapters.workers.supervision import Supervisor
 from ...properties.cases.verdicts import one_line
+from ...properties.search.confirming import ConfirmedFailure
 from ...reports import outcomes
 from ...reports.plain_text import printable_line
 from ..baselines import reading
@@ -100,7 +101,7 @@ def _ask_other_frameworks(
     jobs: list[tuple[Job, object]] = []
     in_order = sorted(recorder.filed, key=lambda f: (f.finding.key, str(f.finding.target)))
     for finding, subject, confirmed, _ in in_order:
-        if finding.status != "new" and not of_known:
+        if not isinstance(confirmed, ConfirmedFailure) or not (finding.status == "new" or of_known):
             continue
         asked = [home for home in first if home.framework != finding.target.framework]
         for home in asked:

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from ...properties import case_files
+from ...properties import any_case
 from ...reference import dtypes
 from ...reports import loading
 from ...reports.defects import split_key
@@ -48,7 +48,7 @@ def update(paths: Sequence[Path], name: str) -> None:
 
     @cache
     def case_text(file: Path) -> str:
-        case_files.load(file)
+        any_case.load(file)
         return msgspec.json.format(file.read_text(encoding="utf-8-sig"), indent=-1)
 
     def witness_of(finding: Finding) -> Witness:

@@ -8,6 +8,7 @@ import msgspec
 from ...adapters.targets import Target
 from ...properties.cases.subject import Subject
 from ...properties.cases.traits import Traits
+from ...properties.programs.blocks import PROGRAMS
 from ...properties.search.confirming import ConfirmedFailure, unconfirmed
 from ...properties.search.failures import FailureGroup
 from ...properties.search.units import UnitResult
@@ -17,7 +18,7 @@ from ...reports.defects import known_id
 from ...reports.record import Report, Result, TargetRecord
 from ..baselines.baseline import Baseline
 from ..output import writing
-from ..output.recording import fixed_witnesses, judged_culprits, target_record
+from ..output.recording import Found, filed, fixed_witnesses, judged_culprits, target_record
 from .state import State, StateFolder
 from .state_files import SavedFinding, SavedOrigin
 
@@ -56,7 +57,8 @@ class FindingStore:
 
     def had(self, subject: Subject) -> frozenset[str]:
         """The keys of the new findings."""
-        start, target = f"{subject.op.name}/{subject.binding.api}/", str(subject.target)
+        api = "" if subject.binding is PROGRAMS else f"{subject.binding.api}/"
+        start, target = f"{subject.op.name}/{api}", str(subject.target)
         return frozenset(
             key
             for key, where, known in self.saved.keys() - self._stale
@@ -76,10 +78,9 @@ class FindingStore:
             self._lost[place] = self._baseline.lost(self._results[place], self._report)
         self._state.fixed += fixed_witnesses(done, target, self._report)
         for subject, its_target, confirmed in judged_culprits(done, self._baseline):
-            if (confirmed.group.key, str(its_target), confirmed.group.known_id) not in self.saved:
-                culprit = self._open(subject, its_target, confirmed)
-                culprit.is_triaged = True
-                self._add_traits(culprit, confirmed.group)
+            self._add_traits(self._add_refined(subject, its_target, confirmed), confirmed.group)
+        for found in done.programs:
+            self._add_refined(done.unit.subject, target, found)
         for group in done.groups:
             seen = group.key, str(target), group.known_id
             if seen not in self._stale and (saved := self.saved.get(seen)):
@@ -89,21 +90,29 @@ class FindingStore:
                 saved = self._open(done.unit.subject, target, unconfirmed(group, self._timeout))
                 first.append((saved, group))
             self._add_traits(saved, group)
-        if first or done.culprits:
+        if first or done.culprits or done.programs:
             self.save_findings()
         return first
 
-    def _open(
-        self, subject: Subject, target: TargetRecord, confirmed: ConfirmedFailure
-    ) -> SavedFinding:
-        group, origin = confirmed.group, confirmed.failing.origin
-        if stale := self.saved.get((group.key, str(target), group.known_id)):
+    def _add_refined(self, subject: Subject, target: TargetRecord, found: Found) -> SavedFinding:
+        """For a failure that its own round has shrunk and confirmed."""
+        if saved := self.saved.get((found.key, str(target), found.known_id)):
+            saved.finding.failing_structures += 1
+        else:
+            saved = self._open(subject, target, found)
+            saved.is_triaged = True
+        self.changed(saved)
+        return saved
+
+    def _open(self, subject: Subject, target: TargetRecord, found: Found) -> SavedFinding:
+        origin = found.failing.origin if isinstance(found, ConfirmedFailure) else None
+        if stale := self.saved.get((found.key, str(target), found.known_id)):
             stem = Path(stale.finding.case).stem
         else:
             stem = writing.free_stem(
-                findings.file_stem(group, target), partial(self._is_taken, group)
+                findings.file_stem(found, target), partial(self._is_taken, found)
             )
-        finding, files = findings.file(subject, target, confirmed, self._folder.out, stem)
+        finding, files = filed(subject, target, found, self._folder.out, stem)
         saved = SavedFinding(
             finding=finding, origin=None if origin is None else SavedOrigin.of(origin)
         )
@@ -111,12 +120,12 @@ class FindingStore:
         self._unwritten.files |= files
         return saved
 
-    def _is_taken(self, group: FailureGroup, stem: str) -> bool:
+    def _is_taken(self, found: Found, stem: str) -> bool:
         """An earlier run's case may be confirmed and shrunk, unless it is of a known failure."""
         name = f"cases/{stem}.json"
         if any(saved.finding.case == name for saved in self.saved.values()):
             return True
-        return group.known is None and (self._folder.out / name).exists()
+        return found.known_id is None and (self._folder.out / name).exists()
 
     def _add_traits(self, saved: SavedFinding, group: FailureGroup) -> None:
         finding = saved.finding
@@ -223,5 +232,6 @@ def _summed(earlier: Result, later: Result) -> Result:
     summed.unsupported_traits = telling_lines(lines, summed.compared_traits)[
         :_MOST_UNSUPPORTED_LINES
     ]
+    summed.apis = sorted({*earlier.apis, *later.apis})
     summed.unsupported_reason = earlier.unsupported_reason or later.unsupported_reason
     return summed

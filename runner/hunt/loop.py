@@ -10,6 +10,7 @@ import click
 
 from ...adapters.targets import Target
 from ...properties.cases.verdicts import one_line
+from ...properties.programs.searching import hunt_programs
 from ...properties.search.failures import FailureGroup
 from ...properties.search.hunting import Round, RoundResult, refine_one, run_round
 from ...properties.search.shrinking import FailingCase
@@ -77,7 +78,7 @@ class HuntLoop:
     def _note_stuck_rounds(self) -> None:
         """A hang, or a failure that is still being looked into, must not leave a hunt green."""
         for job, seconds in self._pool.running:
-            if job.function is not run_round:
+            if job.function not in (run_round, hunt_programs):
                 continue
             name = unit_name(job.arguments[0].unit)
             if name in self._seen:
@@ -131,9 +132,9 @@ class HuntLoop:
         schedule.spent += unit.budget / 1000
         had = self._store.had(unit.subject)
         this_round = Round(unit, member.state.memory, had, time_left)
-        return Job(unit.subject.target, run_round, (this_round, news.tell)), partial(
-            self._round_ended, schedule, member, unit
-        )
+        function = run_round if unit.blocks is None else hunt_programs
+        job = Job(unit.subject.target, function, (this_round, news.tell))
+        return job, partial(self._round_ended, schedule, member, unit)
 
     def _next_schedule(self, number: int) -> Schedule | None:
         """The one that is furthest behind. Moving is dear, so a process first gets well ahead."""
@@ -160,11 +161,14 @@ class HuntLoop:
         structures = self._tried.add(f"{name} {call}" for call in result.calls)
         schedule.spent += result.seconds - granted
         member.settle(granted, result, max(structures - result.done.tally.failed, 0))
+        before = set(self._store.saved)
         for saved, group in self._store.add(result.done, structures):
             if group.known is None:
-                self._say(f"Found {group.key} on {unit.subject.target}")
                 self._refine(saved, unit, group)
                 schedule.put_back(member, unit)
+        for key, target, known in sorted(self._store.saved.keys() - before, key=str):
+            if known is None:
+                self._say(f"Found {key} on {target}")
         self._give_up_if_nothing_runs(bool(result.calls or result.done.groups))
 
     def _give_up_if_nothing_runs(self, has_compared: bool) -> None:

@@ -34,6 +34,7 @@ class HuntOptions(msgspec.Struct):
     timeout: float | None
     max_memory: str | None
     strict: bool
+    programs: bool = False
 
     @classmethod
     def of(cls, settings: Settings) -> "HuntOptions":

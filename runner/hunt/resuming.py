@@ -1,13 +1,18 @@
 """Takes up the findings that a stopped hunt had not yet shrunk, confirmed or triaged."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ...adapters.workers.supervision import Supervisor
-from ...properties import case_files
+from ...properties import any_case
 from ...properties.case_files import StoredCase
 from ...properties.cases.subject import Subject
+from ...properties.cases.verdicts import Failure
 from ...properties.judging.executor import Executor
+from ...properties.programs.blocks import PROGRAMS
+from ...properties.programs.files import StoredProgram
+from ...properties.programs.judging import Judge
 from ...properties.search.failures import FailureGroup, key
 from ...properties.search.shrinking import FailingCase
 from ...properties.search.units import Unit
@@ -21,10 +26,17 @@ def with_units(
     all_saved: Sequence[SavedFinding], units: Sequence[Unit]
 ) -> Iterator[tuple[SavedFinding, Unit]]:
     """Each with a unit of its api and target."""
-    by_place = {(u.subject.op.name, u.subject.binding.api, str(u.subject.target)): u for u in units}
+    by_place = {
+        (binding.op, binding.api, str(unit.subject.target)): (binding, unit)
+        for unit in units
+        for binding in (unit.subject.binding, *unit.bindings)
+    }
     for saved in all_saved:
         finding = saved.finding
-        if unit := by_place.get((finding.op, finding.api, str(finding.target))):
+        api = PROGRAMS.api if finding.apis else finding.api
+        if found := by_place.get((finding.op, api, str(finding.target))):
+            binding, unit = found
+            unit = replace(unit, subject=Subject(binding, unit.subject.target))
             yield saved, unit
 
 
@@ -35,11 +47,19 @@ def replays(
     for saved, unit in with_units(all_saved, units):
         finding = saved.finding
         try:
-            stored = case_files.load(file_beside(out, finding.case))
+            stored = any_case.load(file_beside(out, finding.case))
         except BadFile as error:
             say(f"Leaving {finding.key} as it is: {error}")
             continue
-        yield saved, Job(unit.subject.target, _judge_again, (unit.subject, stored, saved)), unit
+        function = _program_again if isinstance(stored, StoredProgram) else _judge_again
+        yield saved, Job(unit.subject.target, function, (unit.subject, stored, saved)), unit
+
+
+def _program_again(
+    supervisor: Supervisor, subject: Subject, stored: StoredProgram, saved: SavedFinding
+) -> Failure | None:
+    judge = Judge(subject.target, supervisor)
+    return judge.alone(stored.evaluated(subject.target), judge.whole).failure
 
 
 def _judge_again(

@@ -70,7 +70,7 @@ def scheduled_unit(unit: Unit, unit_states: dict[str, UnitState]) -> ScheduledUn
     # Or all the dear units would come due in the same lap.
     head_start = least * random.Random(f"{unit.seed} {unit_name(unit)}").random()
     state = unit_states.setdefault(unit_name(unit), UnitState(head_start))
-    return ScheduledUnit(unit, state, unit.prop.weight(unit.subject), least)
+    return ScheduledUnit(unit, state, unit.weight, least)
 
 
 class Schedule:

@@ -59,6 +59,9 @@ class _Memory(Struct):
     failing: list[tuple[str, str | None, str | None, frozenset[str]]]
     passing: list[frozenset[str]]
     unsupported: frozenset[str]
+    # Later than 0.1.0, for programs: compressed counts of pairs of ops, and counts of findings.
+    tried_pairs: bytes = b""
+    found: dict[str, int] = {}
 
 
 class _Unit(Struct):
@@ -95,6 +98,8 @@ def saved_unit(state: UnitState) -> _Unit:
         [(x.symptom, x.detail, x.recipe, x.traits) for x in memory.failing],
         memory.passing,
         memory.unsupported,
+        memory.tried_pairs,
+        memory.found,
     )
     return _Unit(state.credit, state.priority, saved)
 
@@ -112,5 +117,7 @@ def restored_unit(unit: _Unit) -> UnitState:
         [PastFailure(*failure) for failure in saved.failing],
         saved.passing,
         saved.unsupported,
+        saved.tried_pairs,
+        saved.found,
     )
     return UnitState(unit.credit, unit.priority, memory)

@@ -7,6 +7,7 @@ from ...adapters.targets import Target
 from ...adapters.workers.supervision import Supervisor
 from ...properties.cases.subject import Subject
 from ...properties.judging.values import VALUES
+from ...properties.programs.searching import check_programs
 from ...properties.search.checking import check_unit
 from ...properties.search.units import Unit, UnitResult
 from . import news
@@ -20,6 +21,8 @@ def _prepare(supervisor: Supervisor, targets: Sequence[Target]) -> None:
 
 
 def _search(supervisor: Supervisor, unit: Unit, had: set[object]) -> UnitResult:
+    if unit.blocks is not None:
+        return check_programs(supervisor, unit, news.tell)
     return check_unit(supervisor, unit, news.tell, had)
 
 

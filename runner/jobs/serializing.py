@@ -12,6 +12,7 @@ from ...adapters.binding import Binding, Form
 from ...adapters.targets import BACKENDS, Target
 from ...properties.judging.property import Property
 from ...properties.judging.registry import PROPERTIES
+from ...properties.programs.blocks import PROGRAMS
 
 _Name = tuple[str, ...]
 
@@ -26,7 +27,7 @@ def _named() -> dict[_Name, object]:
             place = framework, binding.op, binding.api
             named[place] = binding
             named.update({(*place, form.name): form for form in binding.forms})
-    return named
+    return named | {(PROGRAMS.op,): PROGRAMS}
 
 
 @cache

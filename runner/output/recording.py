@@ -10,9 +10,10 @@ from ...adapters.targets import Target
 from ...adapters.variables import without_secrets
 from ...properties.cases.subject import Subject
 from ...properties.judging.registry import PROPERTIES
+from ...properties.programs.failures import ProgramFailure
 from ...properties.search.confirming import ConfirmedFailure
 from ...properties.search.units import NewFailure, Unit, UnitResult
-from ...reports import findings
+from ...reports import findings, program_findings
 from ...reports.defects import name_defects, worst_defect_first
 from ...reports.record import Finding, Fixed, Gpu, Met, Report, Selected, TargetRecord, Unreached
 from ..baselines.baseline import Baseline
@@ -88,10 +89,21 @@ def unreached(unit: Unit, cause: Literal["budget", "domain"]) -> Unreached:
     )
 
 
+Found = ConfirmedFailure | ProgramFailure
+
+
+def filed(
+    subject: Subject, target: TargetRecord, found: Found, folder: Path, stem: str
+) -> findings.Filed:
+    if isinstance(found, ProgramFailure):
+        return program_findings.file(subject.target, target, found, folder, stem)
+    return findings.file(subject, target, found, folder, stem)
+
+
 class Filed(NamedTuple):
     finding: Finding
     subject: Subject
-    confirmed: ConfirmedFailure
+    confirmed: Found
     # The property whose unit of work found it.
     found_by: str
 
@@ -116,11 +128,11 @@ class Recorder:
         return list(self._filed.values())
 
     def note_new(self, seen: NewFailure) -> None:
-        subject, group = seen.unit.subject, seen.confirmed.group
+        subject, found = seen.unit.subject, seen.confirmed
         target = target_record(subject.target, seen.version, seen.gpu)
-        place = group.key, target, None
+        place = found.key, target, found.known_id
         if place not in self._filed and place not in self._unconfirmed:
-            stem = f"{findings.file_stem(group, target)}-unconfirmed"
+            stem = f"{findings.file_stem(found, target)}-unconfirmed"
             finding = self._write(subject, target, seen.confirmed, stem)
             self._unconfirmed[place] = Filed(finding, subject, seen.confirmed, seen.unit.prop.name)
             self._list_findings()
@@ -139,8 +151,9 @@ class Recorder:
             )
             for group in done.groups
         ]
-        own = [(subject, target, confirmed) for confirmed in done.confirmed_failures]
-        for its_subject, its_target, confirmed in own + judged_culprits(done, self._baseline):
+        own: list[Found] = [*done.confirmed_failures, *done.programs]
+        others = judged_culprits(done, self._baseline)
+        for its_subject, its_target, confirmed in *((subject, target, x) for x in own), *others:
             self._file(its_subject, its_target, confirmed, done.unit.prop.name)
         for place, seen in list(self._unconfirmed.items()):
             is_of_this_unit = seen.subject == subject and seen.found_by == done.unit.prop.name
@@ -156,14 +169,12 @@ class Recorder:
             report.lost += self._baseline.lost(result, report)
         self._list_findings()
 
-    def _file(
-        self, subject: Subject, target: TargetRecord, confirmed: ConfirmedFailure, prop: str
-    ) -> None:
+    def _file(self, subject: Subject, target: TargetRecord, confirmed: Found, prop: str) -> None:
         # Several properties may meet one failure of the plain call. The first of them keeps it.
-        place, order = (confirmed.group.key, target, confirmed.group.known_id), list(PROPERTIES)
+        place, order = (confirmed.key, target, confirmed.known_id), list(PROPERTIES)
         earlier = self._filed.get(place)
         if earlier is None or order.index(prop) < order.index(earlier.found_by):
-            stem = writing.free_stem(findings.file_stem(confirmed.group, target), self._is_a_hunts)
+            stem = writing.free_stem(findings.file_stem(confirmed, target), self._is_a_hunts)
             finding = self._write(subject, target, confirmed, stem)
             self._filed[place] = Filed(finding, subject, confirmed, prop)
 
@@ -172,9 +183,9 @@ class Recorder:
         return any((state / "findings" / f"{stem}.json").exists() for state in states)
 
     def _write(
-        self, subject: Subject, target: TargetRecord, confirmed: ConfirmedFailure, stem: str
+        self, subject: Subject, target: TargetRecord, confirmed: Found, stem: str
     ) -> Finding:
-        finding, files = findings.file(subject, target, confirmed, self._folder, stem)
+        finding, files = filed(subject, target, confirmed, self._folder, stem)
         self._unwritten.files |= files
         self._saver.has_news |= finding.status == "new"
         return finding
@@ -209,10 +220,10 @@ class Recorder:
                 (self._folder / finding.repro).unlink(missing_ok=True)
 
 
-def complete_findings(filed: Sequence[Finding], met: Sequence[Met]) -> None:
+def complete_findings(listed: Sequence[Finding], met: Sequence[Met]) -> None:
     """Gives each finding the traits of all the failures of its key."""
     by_place: dict[object, list[Finding]] = defaultdict(list)
-    for finding in filed:
+    for finding in listed:
         by_place[finding.key, finding.target, finding.status].append(finding)
     for failures in met:
         for finding in by_place[failures.key, failures.target, failures.status]:

@@ -7,6 +7,7 @@ import msgspec
 
 from ...adapters.targets import Target, parse_target, target_text
 from ...properties.judging.values import VALUES
+from ...properties.programs.program import PROGRAM
 from ...properties.search.units import Unit
 from ...reports.coverage import vague_types
 from ...reports.record import Demand, Finding, Lost, Report, Result, TargetRecord
@@ -73,9 +74,15 @@ def _of_own_results(units: Sequence[Unit], modes: Sequence[str]) -> Iterator[Dem
 
 
 def is_about(demand: Demand, unit: Unit) -> bool:
-    binding = unit.subject.binding
-    is_there = _reaches(demand, binding.op, binding.api, unit.subject.target)
-    return is_there and demand.property in (None, unit.prop.name)
+    target = unit.subject.target
+    return demand.property in (None, unit.prop.name) and any(
+        _reaches(demand, binding.op, binding.api, target) for binding in unit.bindings
+    )
+
+
+def _apis(result: Result) -> list[list[str]]:
+    """The op and api of each call that it compared."""
+    return [name.split("/") for name in result.apis] or [[result.op, result.api]]
 
 
 def _reaches(demand: Demand, op: str, api: str, target: Target | TargetRecord) -> bool:
@@ -91,13 +98,13 @@ def shortfall(demand: Demand, report: Report) -> str | None:
     """What the report lacks of the demand, in words. Where it is red already, it lacks nothing."""
     red: list[Finding | Lost] = [*report.lost]
     red += [finding for finding in report.findings if finding.status == "new"]
-    if any(_reaches(demand, x.op, x.api, x.target) for x in red):
+    if any(x.op == PROGRAM or _reaches(demand, x.op, x.api, x.target) for x in red):
         return None
     results = [
         result
         for result in report.results
-        if _reaches(demand, result.op, result.api, result.target)
-        and demand.property in (None, result.property)
+        if demand.property in (None, result.property)
+        and any(_reaches(demand, op, api, result.target) for op, api in _apis(result))
     ]
     if demand.is_about_vagueness:
         vague = [dtype for result in results for dtype in vague_types(result.decided, result.vague)]

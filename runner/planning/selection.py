@@ -48,7 +48,7 @@ class Selection:
 
     def work(self, profile: Profile) -> list[tuple[Subject, Property]]:
         chosen, properties = self.bindings(), self.settings.properties
-        targets = self._targets(chosen, profile)
+        targets = self.targets(chosen, profile)
         work = [
             (subject, prop)
             for prop in PROPERTIES.values()
@@ -57,11 +57,14 @@ class Selection:
             for backend, binding in chosen
             if backend is target.backend and prop.applies(subject := Subject(binding, target))
         ]
-        if not work:
-            raise Misuse("the selected properties and modes do not apply to the selected apis")
-        if idle := self._names_without_work([subject for subject, _ in work]):
-            raise Misuse(f"the rest of the selection leaves nothing to check for {', '.join(idle)}")
+        self.require_work([subject for subject, _ in work])
         return work
+
+    def require_work(self, subjects: Sequence[Subject]) -> None:
+        if not subjects:
+            raise Misuse("the selected properties and modes do not apply to the selected apis")
+        if idle := self._names_without_work(subjects):
+            raise Misuse(f"the rest of the selection leaves nothing to check for {', '.join(idle)}")
 
     def _names_without_work(self, subjects: Sequence[Subject]) -> list[str]:
         settings, apis = self.settings, {subject.binding.api for subject in subjects}
@@ -95,7 +98,7 @@ class Selection:
         names = ([backend.name for backend, _ in group] for group in groups)
         return [own[0] for own in names if own and set(own).isdisjoint(installed)]
 
-    def _targets(self, chosen: Sequence[tuple[Backend, Binding]], profile: Profile) -> list[Target]:
+    def targets(self, chosen: Sequence[tuple[Backend, Binding]], profile: Profile) -> list[Target]:
         wanted: list[tuple[Environment, tuple[str, str | None, str]]] = []
         for text in self.settings.targets:
             environment = environment_for(self.settings, text)

@@ -44,6 +44,7 @@ class Settings(msgspec.Struct, forbid_unknown_fields=True, rename=_IN_THE_FILE):
     ops: list[Text] = []
     apis: list[Text] = []
     properties: list[Text] = []
+    programs: bool = False
     profile: str = "quick"
     out: Text = "opconform-out"
     seed: Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)] = 0

@@ -52,11 +52,12 @@ def _fingerprint(units: Sequence[Unit]) -> str:
             (unit.subject.op.name, unit.subject.binding.api, str(unit.subject.target)),
             (unit.prop.name, cost(unit), unit.pool_size, unit.seed, unit.rounds),
             _setting(unit.subject.target),
+            [binding.api for binding in unit.bindings],
             [
                 (
                     k.defect,
                     k.key,
-                    list(k.witnesses),
+                    [*k.witnesses, *k.programs],
                     [[*map(sorted, clause)] for clause in k.clauses],
                 )
                 for k in unit.known

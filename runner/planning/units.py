@@ -11,6 +11,7 @@ from ...reports.record import Selected
 from ..baselines.baseline import Baseline
 from .demands import demands, is_about
 from .profiles import PROFILES, selected_modes
+from .programs import plan_programs
 from .selection import Selection
 from .settings import Settings
 
@@ -24,6 +25,8 @@ class Plan(NamedTuple):
 
 def plan(settings: Settings, baseline: Baseline) -> Plan:
     profile = PROFILES[settings.profile]
+    if settings.programs:
+        return Plan(plan_programs(settings, baseline, profile), [])
     work = Selection(settings, baseline.own_apis()).work(profile)
     units = [
         replace(unit, rounds=settings.rounds, known=baseline.known(unit.subject))
@@ -88,12 +91,15 @@ def selected(settings: Settings, units: Sequence[Unit] = ()) -> Selected:
         apis=list(settings.apis),
         properties=list(settings.properties),
         plan=hashlib.sha256(repr(described).encode()).hexdigest()[:12] if units else None,
+        programs=settings.programs,
     )
 
 
 def plan_hunt(settings: Settings, baseline: Baseline) -> list[Unit]:
     """Every mode is selected. Each lap of the hunt gives these units a pool and a budget."""
     profile = PROFILES["deep"]
+    if settings.programs:
+        return plan_programs(settings, baseline, profile)
     work = Selection(settings, baseline.own_apis()).work(profile)
     modes = selected_modes(subject for subject, _ in work)
     return [

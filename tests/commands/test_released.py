@@ -12,7 +12,7 @@ import pytest
 from junitparser import JUnitXml
 from records import released_part
 
-from opconform.properties import case_files
+from opconform.properties import any_case, case_files
 from opconform.runner.baselines import reading
 from opconform.runner.baselines.cells import cells_of
 
@@ -148,7 +148,7 @@ def test_an_update_with_the_report_that_made_the_baseline_only_migrates_it(opcon
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: str(path.relative_to(STORED)))
 def test_a_case_loads_whole(path):
-    case, old = case_files.load(path), read(path)
+    case, old = any_case.load(path), read(path)
     text = case_files.encode(
         case.subject, case.prop, case.case, case.symptom, case.flaky, case.timeout
     )

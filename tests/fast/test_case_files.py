@@ -6,7 +6,7 @@ import pytest
 from released_case import FORMAT_1
 
 from opconform.adapters.targets import BACKENDS, Target
-from opconform.properties import case_files
+from opconform.properties import any_case, case_files
 from opconform.properties.cases.subject import Subject
 from opconform.properties.judging.registry import PROPERTIES
 from opconform.properties.search.candidates import candidates
@@ -38,7 +38,7 @@ def test_a_case_comes_back_exactly(tmp_path, target, api):
         for candidate in itertools.islice(offered, 30):
             case = prop.fill(subject, candidate.structure, np.random.default_rng(0))
             path.write_bytes(case_files.encode(subject, prop, case, "crash", False))
-            stored = case_files.load(path)
+            stored = any_case.load(path)
             assert (stored.subject, stored.prop) == (subject, prop)
             assert stored.case.structure.identity == case.structure.identity
             assert [(x.dtype, x.shape, repr(x.tolist())) for x in stored.case.arrays] == [
@@ -78,7 +78,7 @@ def test_a_bad_file_is_refused_by_name_and_cause(tmp_path, text, cause):
     path = tmp_path / "case.json"
     path.write_text(text)
     with pytest.raises(BadFile, match=r"case\.json") as refusal:
-        case_files.load(path)
+        any_case.load(path)
     assert cause in str(refusal.value)
 
 

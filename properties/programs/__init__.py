@@ -1,0 +1,1 @@
+"""Generated programs of several calls: what they are, and how they are made, judged and shrunk."""

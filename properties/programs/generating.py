@@ -1,0 +1,176 @@
+"""Which programs are made: chains that compilers rewrite, and graphs that grow at random."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from ...adapters.targets import Target
+from ...reference import dtypes
+from ...reference.catalogue import CATALOGUE
+from ...reference.inputs.value_classes import general, small_integers
+from ...reference.programs import Unfit
+from .blocks import Block
+from .building import Builder
+from .chains import CHAINS, COMMON_OPS, LAYOUT_OPS, Chain, Link
+from .drawing import first_sizes
+from .evaluating import Evaluated, evaluate
+from .further_runs import Further, other_sizes, other_strides, other_values, overlapping
+from .program import Program
+from .source import body, numbered
+from .steering import Steering
+
+_FLOATS = ("float32",) * 7 + ("float64", "bfloat16", "float16")
+_OTHERS = ("uint8", "uint8", "int8", "int16", "int32", "int64", "bool")
+_LENGTHS = (2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12)
+_MOST_STEPS = max(_LENGTHS)
+# By property: the share of programs that start with a chain, and the weight of a step that writes.
+_OF_CHAINS = {"values": 0.45, "memory": 0.15, "gradients": 0.25}
+_OF_WRITES = {"values": 1.0, "memory": 4.0, "gradients": 2.0}
+# The weights of the other steps.
+_OF_LAYOUTS, _OF_COMMON_OPS, _OF_ANY_OP = 2.5, 3.0, 3.0
+_OPS_COMPARED = 3
+
+_ByOp = dict[str, list[Block]]
+
+
+def _by_op(blocks: Iterable[Block]) -> _ByOp:
+    found: _ByOp = defaultdict(list)
+    for block in blocks:
+        found[block[0].op].append(block)
+    return dict(found)
+
+
+class Generator:
+    def __init__(
+        self, target: Target, prop: str, blocks: Sequence[Block], steering: Steering, seed: str
+    ) -> None:
+        self._target, self._prop, self._steering = target, prop, steering
+        self._chance, self._all = random.Random(seed), _by_op(blocks)
+        self._reads = _by_op(block for block in blocks if not block[1].in_place)
+        self._writes = _by_op(block for block in blocks if block[1].in_place)
+        groups = [
+            (self._writes, _OF_WRITES[prop]),
+            ({op: x for op, x in self._reads.items() if op in LAYOUT_OPS}, _OF_LAYOUTS),
+            ({op: x for op, x in self._reads.items() if op in COMMON_OPS}, _OF_COMMON_OPS),
+            (self._reads, _OF_ANY_OP),
+        ]
+        # A group of one or two ops would otherwise fill a narrow selection's programs.
+        self._groups = [(ops, weight * min(len(ops) + 1, 4)) for ops, weight in groups if ops]
+        chains = ((chain, chain.links(self._all)) for chain in CHAINS)
+        self._chains = [(c, links, i) for c, links in chains for i in range(len(links))]
+
+    def further_run(self) -> Further:
+        """Programs that are compiled together get the same kind, since one recompiles them all."""
+        options: list[Further] = [other_values] * 3
+        if self._target.mode_spec.reuses_code:
+            options += [other_sizes] * (1 if self._prop == "memory" else 2)
+        if self._prop == "memory":
+            options += [other_strides, other_strides, overlapping, overlapping]
+        return self._chance.choice(options)
+
+    def program(self, further: Further) -> Evaluated | None:
+        """None where the draws came to nothing."""
+        if not self._groups or (built := self._built()) is None:
+            return None
+        for extra in further, further, None:
+            try:
+                program = extra(built, self._target, self._chance) if extra else built
+                evaluated = evaluate(self._with_derivative(program), self._target)
+                body(evaluated, numbered([evaluated.program])[0])
+            except Unfit:
+                continue
+            return evaluated if len(evaluated.program.steps) > 1 else None
+        return None
+
+    def _built(self) -> Program | None:
+        chance = self._chance
+        is_chain = bool(self._chains) and chance.random() < _OF_CHAINS[self._prop]
+        is_float = self._prop == "gradients" or chance.random() < (0.85 if is_chain else 0.7)
+        dtype = chance.choice(_FLOATS if is_float else _OTHERS)
+        kind = small_integers if chance.random() < (0.1 if is_float else 0.3) else general
+        builder, length = Builder(self._target, dtype, kind, chance), chance.choice(_LENGTHS)
+        if is_chain:
+            if not self._add_chain(builder):
+                return None
+            length = min(len(builder.steps) + chance.choice((0, 0, 1, 2)), _MOST_STEPS)
+        for _ in range(4 * length):
+            if len(builder.steps) < length:
+                self._add_step(builder)
+        if len(builder.steps) < 2:
+            return None
+        has_writes = any(step.form.in_place for step in builder.steps)
+        return builder.program(0.4 if has_writes else 0 if is_chain else 0.15)
+
+    def _add_chain(self, builder: Builder) -> bool:
+        def turns(option: tuple[Chain, list[Link], int]) -> float:
+            return self._steering.times(f"{option[0].text} {option[2]}") + self._chance.random()
+
+        chain, links, varied = min(self._chains, key=turns)
+        self._steering.note(f"{chain.text} {varied}")
+        for index, link in enumerate(links):
+            op = self._chance.choice(link.ops)
+            # A result that is a second operand may be written back to where it came from.
+            blocks = self._all[op] if link.position else self._reads.get(op, self._all[op])
+            # The usual arguments may not suit the api or the operand.
+            for is_plain in [False] if index == varied else [True, False]:
+                if index == 0:
+                    fits = builder.start(blocks, first_sizes(self._chance, chain.ranks), is_plain)
+                else:
+                    fits = builder.extend(blocks, builder.usable[-1], link.position, is_plain, 0.5)
+                if fits:
+                    break
+            else:
+                return False
+        return True
+
+    def _add_step(self, builder: Builder) -> None:
+        chance = self._chance
+        ((ops, _),) = chance.choices(self._groups, [weight for _, weight in self._groups])
+        name = self._operand(builder, ops is self._writes)
+        after = builder.producer(name) if name else ""
+        drawn = chance.choices(list(ops), k=_OPS_COMPARED)
+        op = min(drawn, key=lambda op: self._steering.times(f"{after} {op}"))
+        self._steering.note(f"{after} {op}")
+        definition = CATALOGUE[op]
+        if name is None or not (definition.takes_inputs and definition.values.may_be_edited):
+            if name is None or len(builder.steps) < 2:
+                builder.start(ops[op], first_sizes(chance), is_plain=False)
+            return
+        count = 2 if definition.takes_any_count else definition.least_inputs
+        position = 0 if ops is self._writes else chance.choice([0, *range(count)])
+        builder.extend(ops[op], name, position, chance.random() < 0.25, reuse=0.6)
+
+    def _operand(self, builder: Builder, is_written: bool) -> str | None:
+        """Mostly the newest value. A write goes mostly to an input, or to a view of one."""
+        names, chance = builder.usable, self._chance
+        if not names:
+            return None
+        if is_written and chance.random() < 0.7:
+            own = [name for name in names if builder.is_of_an_input(name)] or names
+            return own[-1] if chance.random() < 0.4 else chance.choice(own)
+        return names[-1] if chance.random() < 0.7 else chance.choice(names)
+
+    def _with_derivative(self, program: Program) -> Program:
+        """In some inputs that are not written to, and of the outputs that then have one."""
+        if self._prop != "gradients":
+            return program
+        (evaluation,) = evaluate(replace(program, runs=program.runs[:1]), self._target).evaluations
+        free = [
+            name
+            for name in program.inputs
+            if evaluation.shapes[name].dtype in dtypes.FLOATS
+            and evaluation.values[name].buffer.written is None
+        ]
+        varied = set(self._chance.sample(free, self._chance.randint(min(len(free), 1), len(free))))
+        wrt = tuple(name for name in free if name in varied)
+        for step in program.steps:
+            if varied.intersection(step.operands):
+                varied.update(
+                    x for x in step.results if evaluation.shapes[x].dtype in dtypes.FLOATS
+                )
+        outputs = tuple(name for name in program.outputs if name in varied)
+        differentiated = replace(program, outputs=outputs, wrt=wrt).pruned()
+        if not differentiated.wrt:
+            raise Unfit("no output has a derivative")
+        return differentiated

@@ -1,0 +1,169 @@
+"""What becomes of a failing program: it is shrunk, matched with the baseline, and confirmed."""
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from ...reference.programs import Unfit
+from ..cases.traits import Traits
+from ..cases.verdicts import FATAL
+from ..judging.executor import Executor
+from ..search.confirming import confirm
+from ..search.culprits import Culprit
+from ..search.failures import FailureLog
+from ..search.known import Known
+from ..search.shrinking import FailingCase
+from ..search.tally import Tally
+from ..search.units import Unit
+from .evaluating import Evaluated, evaluate
+from .failures import ProgramFailure
+from .judging import Failing, Judge
+from .shrinking import Shrinker, is_alike
+from .single_calls import SingleCall, as_single_call
+from .smaller import without_step
+from .steering import Steering
+
+_MOST_CONFIRMING_RUNS = 3
+
+
+def words(evaluated: Evaluated) -> set[str]:
+    """By which a program resembles a finding."""
+    return {
+        word
+        for step, structure in zip(
+            evaluated.program.steps, evaluated.evaluations[0].structures, strict=True
+        )
+        for word in (step.word, *(f"{step.word}:{x.dtype}" for x in structure.call.inputs[:1]))
+    }
+
+
+class Refiner:
+    """`had` are the keys of earlier findings, which are only counted."""
+
+    def __init__(
+        self,
+        judge: Judge,
+        unit: Unit,
+        tally: Tally,
+        steering: Steering,
+        had: Collection[str],
+        on_new: Callable[[ProgramFailure | Culprit], None],
+    ) -> None:
+        self._judge, self._unit, self._tally, self._steering = judge, unit, tally, steering
+        self._had, self._on_new = had, on_new
+        self._version = str(judge.supervisor.facts["version"])
+        self.programs: dict[tuple[str, str | None], ProgramFailure] = {}
+        self.single_calls: dict[tuple[str, str | None], Culprit] = {}
+
+    def refine(self, failing: Failing, tries: float, deadline: float = math.inf) -> None:
+        self._tally.failed += 1
+        shrinker = Shrinker(self._judge, failing, tries, deadline)
+        shrinker.drop_calls()
+        key = shrinker.best.key
+        if key not in self._had and (key, None) not in self.programs:
+            shrinker.simplify_inputs()
+        single = as_single_call(shrinker.best)
+        if single is None or not self._add_single_call(single, shrinker.best):
+            self._add_program(failing, shrinker)
+        elif rest := self._failing_without(failing, shrinker.best):
+            self._tally.failed -= 1
+            self.refine(rest, tries, deadline)
+
+    def _add_single_call(self, single: SingleCall, smallest: Failing) -> bool:
+        """Gives whether the op's own rule has settled it."""
+        subject, prop, case = single
+        executor = Executor(subject.binding, subject.target, self._judge.supervisor)
+        verdict = prop.judge(executor, case)
+        if verdict.failure is None:
+            # That rule knows the op best, so it decides what rounding allows and what has a kernel.
+            is_settled = smallest.failure.wrong is not None or bool(verdict.unsupported)
+            self._tally.failed -= is_settled
+            self._tally.undecided += is_settled
+            return is_settled
+        assert self._unit.blocks is not None
+        entries = self._unit.blocks.known.get((subject.binding.op, subject.binding.api), ())
+        log = FailureLog(executor, [x for x in entries if x.applies_to(self._version)])
+        failing = FailingCase(prop, None, case, verdict.failure)
+        group = log.add(failing, log.entry_for(failing))
+        self._tally.known += group.known is not None
+        self._steering.note_finding(words(smallest.evaluated))
+        if (group.key, group.known_id) not in self.single_calls:
+            culprit = Culprit(subject, confirm(executor, group, failing))
+            if not culprit.confirmed.is_stall:
+                self.single_calls[group.key, group.known_id] = culprit
+                self._on_new(culprit)
+        return True
+
+    def _failing_without(self, failing: Failing, smallest: Failing) -> Failing | None:
+        """One call's defect explains a program only if the program passes without that call."""
+        (blamed,), steps = smallest.evaluated.program.steps, failing.evaluated.program.steps
+        index = [step.results for step in steps].index(blamed.results)
+        try:
+            rest = evaluate(
+                next(without_step(failing.evaluated, index)).pruned(), self._judge.target
+            )
+        except Unfit:
+            return None
+        failure = self._judge.alone(rest, self._judge.whole).failure
+        return None if failure is None else Failing(rest, failure)
+
+    def _add_program(self, failing: Failing, shrinker: Shrinker) -> None:
+        smallest = shrinker.best
+        known = self._known(smallest.key, smallest.traits)
+        self._steering.note_finding({step.word for step in smallest.evaluated.program.steps})
+        is_settled = known or smallest.key in self._had or (smallest.key, None) in self.programs
+        general = smallest if is_settled else shrinker.generalized()
+        if core := _kept_words(smallest, general):
+            self._steering.note_finding(core)
+        if known is None and (known := self._known(general.key, general.traits)):
+            smallest = general
+        found = self._failure(smallest, known, shrinker.stage.name, general.key)
+        if not (known or is_settled):
+            found = self._confirmed(found, smallest)
+            if not found.failed_runs and smallest is not failing:
+                # It may have shrunk into a failure that only an earlier stage has, or only a pack.
+                whole = self._failure(failing, None, self._judge.whole.name, failing.key)
+                found = self._confirmed(whole, failing)
+            if not found.failed_runs and found.timeout is not None:
+                self._tally.failed -= 1
+                self._tally.undecided += 1
+                return
+        self.add(found)
+
+    def add(self, found: ProgramFailure) -> None:
+        self._tally.known += found.known is not None
+        if (first := self.programs.setdefault((found.key, found.known_id), found)) is not found:
+            first.count += 1
+        elif found.key not in self._had:
+            self._on_new(found)
+
+    def _known(self, key: str, traits: Traits) -> Known | None:
+        alike = (x for x in self._unit.known if x.key == key and x.applies_to(self._version))
+        return next((entry for entry in alike if entry.covers(traits)), None)
+
+    def _failure(
+        self, failing: Failing, known: Known | None, stage: str, general_key: str
+    ) -> ProgramFailure:
+        program, failure = failing.evaluated.program, failing.failure
+        timeout = self._judge.supervisor.timeout if failure.symptom == "timeout" else None
+        return ProgramFailure(
+            failing.key, program, failure, failing.traits, known, stage, general_key, 0, 0, timeout
+        )
+
+    def _confirmed(self, found: ProgramFailure, failing: Failing) -> ProgramFailure:
+        """In a fresh worker, as its repro script runs. Only one that passes there is run again."""
+        for runs in range(1, _MOST_CONFIRMING_RUNS + 1):
+            self._judge.supervisor.refresh()
+            failure = self._judge.alone(failing.evaluated, self._judge.whole).failure
+            if failure is not None and is_alike(failing.failure, failure):
+                if failure.symptom == failing.failure.symptom:
+                    found = replace(found, failure=failure)
+                return replace(found, failed_runs=1, runs=runs)
+            if failing.failure.symptom not in FATAL or failing.failure.symptom == "timeout":
+                break
+        return replace(found, runs=runs)
+
+
+def _kept_words(smallest: Failing, general: Failing) -> set[str]:
+    own, kept = ({step.word for step in x.evaluated.program.steps} for x in (smallest, general))
+    return set() if own == kept else own & kept

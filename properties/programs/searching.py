@@ -1,0 +1,204 @@
+"""One unit of work with `--programs`: in `check` as far as a budget goes, in a hunt for a round."""
+
+import math
+import random
+import time
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from ...adapters.workers.supervision import Supervisor
+from ..cases.costs import mode_costs
+from ..cases.subject import Subject
+from ..cases.traits import ERROR_WORDS, FAILURE_WORDS, VALUE_WORDS, traits
+from ..cases.verdicts import Verdict
+from ..search.culprits import Culprit
+from ..search.hunting import Round, RoundResult, Seen, UnitMemory
+from ..search.known import Known
+from ..search.tally import Tally
+from ..search.units import NewFailure, Unit, UnitResult
+from . import files
+from .blocks import usable
+from .evaluating import Evaluated
+from .failures import ProgramFailure
+from .generating import Generator
+from .judging import Failing, Judge
+from .refining import Refiner, words
+from .steering import Steering
+
+# In estimated milliseconds: making and judging a program, and what shrinking one may cost.
+_OF_THE_REFERENCE, _OF_SHRINKING = 40, 40_000
+_MOST_SHRINK_TRIES = 150
+_MOST_SHRINK_SECONDS = 25
+# After this many in a row come to nothing, the blocks make no program.
+_FRUITLESS_DRAWS = 300
+# Of the programs with a call that the baseline knows to fail, this share still runs.
+_PROBED = 0.1
+_OF_ORDINARY_VALUES = frozenset([*VALUE_WORDS[:2], *ERROR_WORDS])
+
+
+class _Search:
+    def __init__(
+        self,
+        supervisor: Supervisor,
+        unit: Unit,
+        memory: UnitMemory,
+        had: Collection[str],
+        on_new: Callable[[ProgramFailure | Culprit], None],
+    ) -> None:
+        assert unit.blocks is not None
+        target, seed = unit.subject.target, f"{unit.seed} {unit.prop.name} {memory.turns}"
+        supervisor.prepare(target)
+        self._unit, self._blocks, self._chance = unit, unit.blocks, random.Random(seed)
+        self.version, self.gpu = str(supervisor.facts["version"]), supervisor.facts.get("gpu")
+        self._judge, self._tally = Judge(target, supervisor), Tally()
+        self.steering = Steering(memory.tried_pairs, memory.found)
+        blocks = usable(unit.blocks.bindings, target)
+        self._generator = Generator(target, unit.prop.name, blocks, self.steering, seed)
+        self._refiner = Refiner(self._judge, unit, self._tally, self.steering, had, on_new)
+        self._fixed: list[tuple[Known, str]] = []
+        self._size = self._judge.pack_size(self._judge.whole)
+        self.turns, self.identities = 0, set[str]()
+
+    @property
+    def _try_cost(self) -> float:
+        costs = mode_costs(self._judge.target)
+        gradient = costs.gradient if self._unit.prop.name == "gradients" else 0
+        return _OF_THE_REFERENCE + 2 * (costs.call + gradient)
+
+    @property
+    def pack_cost(self) -> float:
+        """In estimated milliseconds."""
+        return self._try_cost * math.sqrt(self._size)
+
+    def try_pack(self, deadline: float = math.inf) -> bool:
+        """Gives whether there was anything to try."""
+        pack, further = list[Evaluated](), self._generator.further_run()
+        for _ in range(_FRUITLESS_DRAWS * self._size):
+            evaluated = self._generator.program(further)
+            if evaluated is not None and self._is_worth_trying(evaluated):
+                pack.append(evaluated)
+            if len(pack) == self._size:
+                break
+        self.turns += len(pack)
+        verdicts = self._judge.all(pack, self._judge.whole) if pack else []
+        for evaluated, verdict in zip(pack, verdicts, strict=True):
+            self._count(evaluated, verdict)
+            if verdict.failure is not None:
+                tries = min(_OF_SHRINKING / self._try_cost + 10, _MOST_SHRINK_TRIES)
+                until = deadline
+                if deadline < math.inf:
+                    until = min(deadline, time.monotonic() + _MOST_SHRINK_SECONDS)
+                self._refiner.refine(Failing(evaluated, verdict.failure), tries, until)
+        self._judge.supervisor.recycle()
+        return bool(pack)
+
+    def _is_worth_trying(self, evaluated: Evaluated) -> bool:
+        share = self.steering.share(words(evaluated))
+        program, structures = evaluated.program, evaluated.evaluations[0].structures
+        for step, structure in zip(program.steps, structures, strict=True):
+            for entry in self._blocks.known.get((step.binding.op, step.binding.api), ()):
+                if entry.key.split("/")[2] in ("values", "gradients" if program.wrt else ""):
+                    own = traits(Subject(step.binding, self._judge.target), structure)
+                    if entry.symptom == "timeout" and entry.covers(own.union(FAILURE_WORDS)):
+                        share = 0
+                    elif entry.applies_to(self.version) and entry.covers(own | _OF_ORDINARY_VALUES):
+                        share = min(share, _PROBED)
+        is_kept = self._chance.random() < share
+        self._tally.avoided += not is_kept
+        return is_kept
+
+    def _count(self, evaluated: Evaluated, verdict: Verdict) -> None:
+        tally, program, dtype = self._tally, evaluated.program, evaluated.element_type
+        tally.compared += verdict.compared
+        tally.unsupported += verdict.unsupported
+        tally.undecided += verdict.undecided
+        tally.over_cap += verdict.is_over_cap
+        tally.unsupported_reason = tally.unsupported_reason or verdict.reason
+        if verdict.compared:
+            self.identities.add(program.identity)
+            tally.structures = len(self.identities)
+            tally.dtypes.add(dtype)
+            tally.derivatives.update(["reverse"] if program.wrt else [])
+            tally.apis.update(f"{x.binding.op}/{x.binding.api}" for x in program.steps)
+        if verdict.worst_error:
+            worst = max(verdict.worst_error, tally.worst_errors.get(dtype, 0))
+            tally.worst_errors[dtype] = float(f"{worst:.3g}")
+
+    def replay_witnesses(self) -> None:
+        """Those of this property whose apis are all selected."""
+        selected = {binding.api for binding in self._blocks.bindings}
+        for entry in self._unit.known:
+            is_own = entry.key.split("/")[2] == self._unit.prop.name
+            for name, text in entry.programs.items() if is_own else ():
+                stored = files.decode(text)
+                if entry.applies_to(self.version) and selected.issuperset(stored.program.apis):
+                    self._replay(entry, name, stored)
+
+    def _replay(self, entry: Known, name: str, stored: files.StoredProgram) -> None:
+        evaluated = stored.evaluated(self._judge.target)
+        verdict = self._judge.alone(evaluated, self._judge.whole)
+        self._count(evaluated, verdict)
+        if (failure := verdict.failure) is None:
+            self._fixed += [(entry, name)] if verdict.compared and not entry.elusive else []
+            return
+        failing = Failing(evaluated, failure)
+        if failing.key != entry.key:
+            self._refiner.refine(failing, _MOST_SHRINK_TRIES)
+            return
+        self._tally.failed += 1
+        self._refiner.add(
+            ProgramFailure(entry.key, stored.program, failure, failing.traits, entry, "", entry.key)
+        )
+
+    def result(self) -> UnitResult:
+        return UnitResult(
+            self._unit,
+            self.version,
+            self._tally,
+            [],
+            [],
+            set(),
+            self._fixed,
+            self.gpu,
+            list(self._refiner.single_calls.values()),
+            self.turns,
+            list(self._refiner.programs.values()),
+        )
+
+
+def check_programs(
+    supervisor: Supervisor, unit: Unit, tell: Callable[[NewFailure], None]
+) -> UnitResult:
+    def tell_of(found: ProgramFailure | Culprit) -> None:
+        if isinstance(found, ProgramFailure):
+            tell(NewFailure(unit, search.version, search.gpu, found))
+        else:
+            own = replace(unit, subject=found.subject)
+            tell(NewFailure(own, search.version, search.gpu, found.confirmed))
+
+    search = _Search(supervisor, unit, UnitMemory(), (), tell_of)
+    for _ in range(math.ceil(unit.budget * unit.rounds / search.pack_cost)):
+        if not search.try_pack():
+            break
+    search.replay_witnesses()
+    return search.result()
+
+
+def hunt_programs(
+    supervisor: Supervisor, given: Round, tell: Callable[[Seen], None]
+) -> RoundResult:
+    """A new finding ends the round, so that it reaches the disk at once."""
+    unit, past, latest = given.unit, given.memory, time.monotonic() + given.time_left
+    found: list[object] = []
+    search = _Search(supervisor, unit, past, given.had, found.append)
+    began = time.monotonic()
+    if not past.has_replayed:
+        search.replay_witnesses()
+    while search.try_pack(latest) and not found:
+        if time.monotonic() > min(began + unit.budget / 1000, latest):
+            break
+    steering = search.steering
+    memory = UnitMemory(
+        past.turns + search.turns, True, tried_pairs=steering.tried, found=dict(steering.found)
+    )
+    return RoundResult(search.result(), memory, search.identities, time.monotonic() - began, False)

@@ -1,0 +1,114 @@
+"""Makes a failing program small: first its calls, then its sizes, and then its values."""
+
+import itertools
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+
+from ...adapters.backend import Stage
+from ...reference.catalogue import CATALOGUE
+from ...reference.programs import Unfit
+from ..cases.verdicts import Failure, have_like_messages
+from .blocks import usable
+from .evaluating import Evaluated, evaluate
+from .judging import Failing, Judge
+from .program import Program, Step
+from .smaller import with_fewer_parts, with_plainer_inputs, with_plainer_values
+from .source import body, numbered
+
+# One wrong element may lie in a result, or in an input that the shrinker has made of it.
+_WRONG_NUMBERS = {"wrong-values", "stray-write"}
+# A step whose op does not matter fails with one of these in its place too.
+_STAND_INS = ("negative", "add", "sum")
+
+
+def is_alike(earlier: Failure, later: Failure) -> bool:
+    if earlier.symptom == later.symptom:
+        return have_like_messages(earlier, later)
+    return later.symptom in _WRONG_NUMBERS and earlier.symptom in {*_WRONG_NUMBERS, "imprecise"}
+
+
+class Shrinker:
+    """It stops after `tries` programs, or at the deadline."""
+
+    def __init__(self, judge: Judge, failing: Failing, tries: float, deadline: float) -> None:
+        self._judge, self._tries, self._deadline = judge, tries, deadline
+        self._seen: set[str] = set()
+        self.best, self.stage = failing, self.first_stage(failing)
+
+    def first_stage(self, failing: Failing) -> Stage:
+        """The earlier ones are far quicker, so a program is shrunk in the first that shows it."""
+        *earlier, whole = self._judge.target.mode_spec.stages
+        for stage in earlier:
+            failure = self._judge.alone(failing.evaluated, stage).failure
+            if failure is not None and is_alike(failing.failure, failure):
+                return stage
+        return whole
+
+    def drop_calls(self) -> None:
+        self._seen.add(self.best.evaluated.program.identity)
+        while self._improve(with_fewer_parts):
+            pass
+
+    def simplify_inputs(self) -> None:
+        while self._improve(with_plainer_inputs):
+            pass
+        # Other values have the same identity.
+        candidates = self._evaluated(with_plainer_values(self.best))
+        self.best = next(self._failing(candidates), self.best)
+
+    def generalized(self) -> Failing:
+        """With a stand-in for each step that can have one, so that one cause has one key."""
+        general = self.best
+        for index in reversed(range(len(general.evaluated.program.steps))):
+            candidates = self._evaluated(self._with_stand_ins(general.evaluated, index))
+            general = next(self._failing(itertools.islice(candidates, 2)), general)
+        return general
+
+    def _improve(self, edits: Callable[[Failing], Iterable[Program]]) -> bool:
+        def is_new(program: Program) -> bool:
+            is_seen = program.identity in self._seen
+            self._seen.add(program.identity)
+            return not is_seen
+
+        smaller = next(self._failing(self._evaluated(filter(is_new, edits(self.best)))), None)
+        self.best = smaller or self.best
+        return smaller is not None
+
+    def _evaluated(self, programs: Iterable[Program]) -> Iterator[Evaluated]:
+        for program in programs:
+            try:
+                evaluated = evaluate(program, self._judge.target)
+                body(evaluated, numbered([program])[0])
+            except Unfit:
+                continue
+            yield evaluated
+
+    def _failing(self, candidates: Iterator[Evaluated]) -> Iterator[Failing]:
+        """Of each pack, the one with the fewest steps comes first."""
+        failure = self.best.failure
+        size = 1 if failure.has_stopped else self._judge.pack_size(self.stage)
+        while self._tries > 0 and time.monotonic() < self._deadline:
+            if not (pack := list(itertools.islice(candidates, size))):
+                return
+            self._tries -= len(pack) ** 0.5
+            pairs = zip(pack, self._judge.all(pack, self.stage), strict=True)
+            found = [Failing(x, v.failure) for x, v in pairs if v.failure is not None]
+            alike = [x for x in found if is_alike(failure, x.failure)]
+            yield from sorted(alike, key=lambda x: len(x.evaluated.program.steps))
+
+    def _with_stand_ins(self, evaluated: Evaluated, index: int) -> Iterator[Program]:
+        program, target = evaluated.program, self._judge.target
+        step, shapes = program.steps[index], evaluated.evaluations[0].shapes
+        is_last = not any(set(step.results) & set(x.operands) for x in program.steps)
+        for name in _STAND_INS:
+            if name == step.binding.op or len(step.results) > 1:
+                return
+            op, own = CATALOGUE[name], [x for x in target.backend.bindings if x.op == name]
+            blocks = [x for x in usable(own, target) if x[1].in_place == step.form.in_place]
+            operands = step.operands[: op.least_inputs]
+            keeps_shape = all(shapes[x] == shapes[step.results[0]] for x in operands)
+            if blocks and len(operands) == op.least_inputs and (keeps_shape or is_last):
+                other = Step(*blocks[0], operands, op.complete_attributes({}), step.results)
+                steps = (*program.steps[:index], other, *program.steps[index + 1 :])
+                yield replace(program, steps=steps).pruned()

@@ -1,0 +1,39 @@
+"""Leads a search toward the pairs of ops that it has tried least, and away from its findings."""
+
+import math
+import zlib
+from collections import Counter
+from collections.abc import Collection, Mapping
+
+_SLOTS = 2**15
+# Each finding that a program resembles makes it this much less likely, down to the second share.
+_AFTER_A_FINDING, _LEAST_SHARE = 0.5, 0.05
+
+
+class Steering:
+    def __init__(self, tried: bytes = b"", found: Mapping[str, int] = {}) -> None:
+        # Counts by hash, so that their size is fixed. Two pairs that collide are only tried less.
+        self._tried = bytearray(zlib.decompress(tried) if tried else _SLOTS)
+        # By words with spaces between, how many findings had those in common.
+        self.found = Counter(found)
+
+    @property
+    def tried(self) -> bytes:
+        return zlib.compress(self._tried, 1)
+
+    def times(self, pair: str) -> int:
+        return self._tried[self._slot(pair)]
+
+    def note(self, pair: str) -> None:
+        self._tried[self._slot(pair)] = min(self.times(pair) + 1, 255)
+
+    def _slot(self, pair: str) -> int:
+        return zlib.crc32(pair.encode()) % len(self._tried)
+
+    def note_finding(self, words: Collection[str]) -> None:
+        self.found[" ".join(sorted(words))] += 1
+
+    def share(self, words: set[str]) -> float:
+        """Of the programs with these words, how many are still worth trying."""
+        alike = sum(n for found, n in self.found.items() if words.issuperset(found.split()))
+        return max(math.pow(_AFTER_A_FINDING, alike), _LEAST_SHARE)

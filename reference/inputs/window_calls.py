@@ -10,8 +10,8 @@ IMAGE_RANKS = (3, 4, 4, 4, 5)
 PADDINGS = ("none", "same", "even", "even", "uneven")
 
 _AXES = ("depth", "height", "width")
-# The signs of an axis's low and high padding.
-_CROPS = ((-1, 1), (1, -1), (-1, 0), (0, -1), (-1, -1), (0, 0))
+# The signs of an axis's low and high padding. Mixed ones, which shift the input, are likelier.
+_CROPS = (*((-1, 1), (1, -1)) * 3, (-1, 0), (0, -1), (-1, -1), (0, 0))
 
 
 def image(draw: Draw, ranks: Sequence[int] = IMAGE_RANKS, may_lack_channels: bool = False) -> Ints:
@@ -56,6 +56,9 @@ def drawn_slides(
     dilations = steps(draw, "dilation", axes, 3 if dilates else 0)
     of_input = steps(draw, "input-dilation", axes, 6 if dilates_input else 0)
     manner = draw.choice("padding", paddings)
+    if manner == "negative" and not draw.flag("crops-with-steps", 3):
+        # A fast path for plain windows is the likeliest to forget that padding may be negative.
+        strides = dilations = of_input = (1,) * axes
     ceil_mode = is_pool and draw.flag("ceil-mode", 3)
     found = []
     for length, *own in zip(lengths, strides, dilations, of_input, strict=True):
@@ -82,7 +85,10 @@ def _wanted_padding(draw: Draw, manner: str, length: int) -> tuple[int, int]:
             left += amounts[-1]
         else:
             amounts.append(sign and draw.choice("pad", (1, 1, 2, 3)))
-    return amounts[0], amounts[1]
+    low, high = amounts
+    if low * high < 0 and draw.flag("shifts"):
+        return (low, -low) if low < 0 else (-high, high)
+    return low, high
 
 
 def _padded(

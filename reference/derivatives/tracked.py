@@ -16,7 +16,7 @@ from ..op import Op
 from ..parts import Derivatives, WantedDerivative
 from ..rules.shapes import Shape
 from ..tracked.precision import Run
-from ..tracked.running import derivative, inputs_of, running
+from ..tracked.running import derivative, inputs_of, results, running
 from ..tracked.survey import WORK_COST, work
 
 # How many times the work of the function a first derivative takes.
@@ -53,11 +53,15 @@ class OnTape(Derivatives):
         shapes = varied if wanted.kind.endswith("reverse") else [wanted.result]
         if wanted.kind == "reverse-over-reverse":
             shapes = [*varied, wanted.result]
-        margin = _SECOND_ORDER_MARGIN if wanted.order == 2 else 1
-        return [
-            _open_at_poles(expectation(nodes, shape, runs), margin)
-            for nodes, shape in zip(zip(*sets, strict=True), shapes, strict=True)
+        pairs = zip(zip(*sets, strict=True), shapes, strict=True)
+        expected = [expectation(nodes, shape, runs) for nodes, shape in pairs]
+        if wanted.order == 2:
+            expected = list(map(_of_second_order, expected))
+        overflows = [
+            run.has_overflowed and _result_overflows(op, call, [x[index, ...] for x in stacks])
+            for index, run in enumerate(runs)
         ]
+        return [_left_open(x, np.array(overflows)) for x in expected]
 
     def cost(self, op: Op, call: Call) -> float:
         if not call.inputs:
@@ -78,7 +82,31 @@ class OnTape(Derivatives):
         return {name: name for name, shape in shapes if "float" in shape.dtype}
 
 
-def _open_at_poles(found: Expectation, margin: float) -> Expectation:
-    """Where a slope is infinite there is no derivative, so a kernel may give anything."""
-    assert found.bound is not None
-    return replace(found, bound=np.where(np.isinf(found.values), np.inf, margin * found.bound))
+def _result_overflows(op: Op, call: Call, point: Sequence[Array]) -> bool:
+    """In float16. A framework may then multiply the step that overflowed by a tangent of zero."""
+
+    def leaves_range(rounds_steps: bool) -> bool:
+        with running(run := Run(precision_of(replace(call, rounds_steps=rounds_steps)))):
+            results(op.formula(call), inputs_of(point))
+        return run.has_overflowed
+
+    # A step that is NaN leaves every range, and so does not count.
+    is_narrow = op.is_built_in and precision_of(call).dtype == "float16"
+    return is_narrow and leaves_range(True) and not leaves_range(False)
+
+
+def _of_second_order(found: Expectation) -> Expectation:
+    """Where a factor is zero by chance, a kernel that multiplies it out errs as elsewhere."""
+    bound = np.array(found.bound, float, order="C")
+    for own in bound.reshape(len(bound), -1):
+        rounds = np.isfinite(own) & (own > 0)
+        if rounds.any():
+            own[rounds] = np.maximum(own[rounds], np.median(own[rounds]))
+    return replace(found, bound=_SECOND_ORDER_MARGIN * bound)
+
+
+def _left_open(found: Expectation, sets: Array) -> Expectation:
+    """In these value sets, and where a slope is infinite, a kernel may give anything."""
+    is_open = (np.isinf(found.values).T | sets).T
+    telling = (np.asarray(found.telling).T & ~sets).T
+    return replace(found, bound=np.where(is_open, np.inf, np.asarray(found.bound)), telling=telling)

@@ -9,6 +9,10 @@ _FULL_WEIGHT = Limit(
     "takes a weight of the input's sizes",
     lambda c: not c.attrs.has_weight or c.shapes[2] == c.shapes[0],
 )
+_ANY_WEIGHT_TYPE = Limit(
+    "multiplies by a weight of any type",
+    lambda c: c.broken != "element-types-match" or c.dtypes[0] != c.dtypes[1],
+)
 _FIXED_WEIGHTS = Limit(
     "has no derivative in its weights", lambda c: max(c.staging.wrt, default=0) < 2
 )
@@ -29,7 +33,7 @@ BINDINGS = [
     _loss("l1_loss", _WEIGHT, _FULL_WEIGHT, *_LOOSE),
     _loss("huber_loss", f", delta={{delta}}{_WEIGHT}", _FULL_WEIGHT, *_LOOSE),
     _loss("smooth_l1_loss", ", beta={beta}", *_LOOSE),
-    _loss("binary_cross_entropy", _WEIGHT, _FIXED_WEIGHTS),
+    _loss("binary_cross_entropy", _WEIGHT, _FIXED_WEIGHTS, _ANY_WEIGHT_TYPE),
     _loss(
         "binary_cross_entropy_with_logits",
         f"{_WEIGHT}, pos_weight=<pos_weight>",

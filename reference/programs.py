@@ -34,6 +34,7 @@ def precision_of(types: Sequence[str], tf32: bool) -> Precision:
     return Precision.of([x for x in types if x in dtypes.FLOATS] or ["float32"], True, tf32)
 
 
+@np.errstate(all="ignore")
 def perform(
     op: Op, call: Call, operands: Sequence[Node], types: Sequence[str], staged: bool
 ) -> list[Node]:
@@ -79,7 +80,6 @@ def _followed(op: Op, call: Call, operands: Sequence[Node], types: Sequence[str]
         raise Unfit(str(error)) from None
 
 
-@np.errstate(all="ignore")
 def _joined(own: Node, followed: Node) -> Node:
     gap = abs(own.value.astype(float) - followed.value) if own.shape == followed.shape else np.inf
     if not np.all(gap <= own.radius + 2 * followed.radius):

@@ -42,6 +42,8 @@ _TABLE = {
     ("jax", "vmap"): Costs(80, 220, 0, 0, 0.15, 1.2, 1.4, 68),
 }
 _OF_A_USERS_BACKEND = Costs(0.3, 2)
+# Dynamo's time grows with the ops that it traces, and the kernel of a spec is a dozen of them.
+_OF_A_SPEC = 3
 
 # A mode whose calls cost less than the first does not compile them. The second is hard to afford.
 CHEAP, DEAR = 10, 1000
@@ -58,6 +60,8 @@ def api_costs(target: Target, binding: Binding, op: Op) -> Costs:
     if op.is_composite:
         factor = own.iterating if binding.iterates else own.composite
         return own._replace(call=own.call * factor, gradient=own.gradient * factor)
+    if not op.has_shape_rule and (target.framework, target.mode) == ("torch", "aot"):
+        return own._replace(call=own.call * _OF_A_SPEC, gradient=own.gradient * _OF_A_SPEC)
     if binding.compiles:
         compiled = _TABLE[target.framework, target.backend.quick_mode]
         return own._replace(call=compiled.call, gradient=compiled.gradient)

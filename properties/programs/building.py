@@ -36,12 +36,19 @@ class Builder:
         self.usable: list[str] = []
         self._unused: dict[str, None] = {}
 
+    @property
+    def first(self) -> str:
+        """Its first input, or else its first result."""
+        first = self.steps[0]
+        return next(name for name in (*first.operands, *first.results) if name in self.usable)
+
     def shape(self, name: str) -> Shape:
         return self._evaluation.shapes[name]
 
-    def is_of_an_input(self, name: str) -> bool:
+    def views(self, name: str) -> list[str]:
+        """It, and all that shares its memory."""
         values = self._evaluation.values
-        return any(values[name].buffer is values[own].buffer for own in self._arrays)
+        return [other for other in self.usable if values[other].buffer is values[name].buffer]
 
     def producer(self, name: str) -> str:
         return next((step.word for step in self.steps if name in step.results), "")
@@ -79,7 +86,9 @@ class Builder:
     ) -> bool:
         op, performed = CATALOGUE[blocks[0][0].op], 0
         for call in itertools.islice(calls, _CALLS_TRIED):
-            chosen = self._reused(op, call, reuse) | fixed
+            # A write must not read the memory that it writes.
+            written = self.views(fixed[0]) if 0 in fixed and blocks[0][1].in_place else []
+            chosen = self._reused(op, call, reuse, written) | fixed
             names = [chosen.get(i) or f"x{next(self._numbers)}" for i in range(len(call.inputs))]
             self._evaluation.shapes.update(zip(names, call.inputs, strict=True))
             if (step := self._fitting(blocks, op, call, names)) is None:
@@ -90,13 +99,13 @@ class Builder:
                 break
         return False
 
-    def _reused(self, op: Op, call: Call, odds: float) -> dict[int, str]:
-        found = {}
+    def _reused(self, op: Op, call: Call, odds: float, spared: list[str]) -> dict[int, str]:
+        found, names = {}, [name for name in self.usable if name not in spared]
         for position, role in enumerate(op.roles(len(call.inputs))):
-            alike = [name for name in self.usable if self.shape(name) == call.inputs[position]]
+            alike = [name for name in names if self.shape(name) == call.inputs[position]]
             if alike and isinstance(role, Data | Mask) and self._chance.random() < odds:
                 unused = [name for name in alike if name in self._unused]
-                found[position] = self._chance.choice(alike + unused * 2)
+                found[position] = self._chance.choice(alike + unused * 4)
         return found
 
     def _fitting(
@@ -131,7 +140,6 @@ class Builder:
         return True
 
     def _note_uses(self, step: Step) -> None:
-        values = self._evaluation.values
         for name in step.operands:
             self._unused.pop(name, None)
         if not step.form.in_place:
@@ -139,8 +147,7 @@ class Builder:
             self._unused |= dict.fromkeys(step.results)
             return
         # What was written is seen through the whole tensor, which the next step may then read.
-        written = values[step.operands[0]].buffer
-        whole = next(name for name in self.usable if values[name].buffer is written)
+        whole = self.views(step.operands[0])[0]
         self.usable.append(self.usable.pop(self.usable.index(whole)))
         if whole not in self._arrays:
             self._unused[whole] = None

@@ -15,8 +15,9 @@ class Link(NamedTuple):
 
 class Chain(NamedTuple):
     text: str
-    # Those that its first operand may have, if not any.
+    # The ranks and types that its first operand may have, if not any.
     ranks: tuple[int, ...] = ()
+    types: tuple[str, ...] = ()
 
     def links(self, offered: Collection[str]) -> list[Link]:
         """Empty unless each link has an op among those offered."""
@@ -92,7 +93,13 @@ _OF_GRAPPLER = (
     Chain("sigmoid multiply"),
     Chain("astype transpose|reshape"),
 )
-CHAINS = (*_OF_INDUCTOR, *_OF_XLA, *_OF_GRAPPLER)
+# Generated C++ and LLVM code may hold a narrow integer in a wider register, where it does not wrap.
+_WRAPS = "add|subtract|multiply|negative|abs|square|bitwise_invert|bitwise_left_shift"
+_OF_CODE_GENERATORS = (
+    Chain(f"{_WRAPS} {_WRAPS} astype|sum|prod|cumulative_sum", types=("uint8", "int8")),
+    Chain(f"{_WRAPS} less|maximum|floor_divide|bitwise_right_shift", types=("uint8", "int8")),
+)
+CHAINS = (*_OF_INDUCTOR, *_OF_XLA, *_OF_GRAPPLER, *_OF_CODE_GENERATORS)
 
 # The ops between which bugs of several calls lie most often.
 LAYOUT_OPS = frozenset(

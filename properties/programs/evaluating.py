@@ -32,7 +32,7 @@ from ...reference.tracked.running import running
 from ..cases.case import Structure
 from ..cases.subject import Subject
 from ..cases.views import offsets
-from .program import Program, Run, Step, cotangent
+from .program import Program, Run, Size, Step, cotangent
 
 # Tracked arrays are real, and PyTorch has few kernels for the wider unsigned types.
 TYPES = (*dtypes.FLOATS, "bool", "uint8", "int8", "int16", "int32", "int64")
@@ -78,6 +78,9 @@ class Evaluation:
             call = subject.op.complete(Call(tuple(self.shapes[name] for name in inputs), attrs))
         except InvalidCall as refusal:
             raise Unfit(str(refusal)) from None
+        numbers = (attrs[name] for name, x in step.attrs.items() if isinstance(x, Size))
+        if not all(dtypes.holds(subject.op.element_type(call), number) for number in numbers):
+            raise Unfit("its type cannot hold a length")
         structure = Structure(call, step.form, staging)
         if reason := subject.excludes(structure):
             raise Unfit(f"{step.binding.api} {reason}")

@@ -15,11 +15,15 @@ from ..cases.views import ARRANGEMENTS, as_viewed, make_view
 from .building import refilled
 from .program import Program, Run, Size, Step
 
+# More values cost no compile, but a large program's cost more to work out than one does.
+_MOST_ELEMENTS_REFILLED = 2000
 # Each gives the program with one more run, or raises `Unfit`.
 Further = Callable[[Program, Target, random.Random], Program]
 
 
 def other_values(program: Program, target: Target, chance: random.Random) -> Program:
+    if sum(x.size for x in program.runs[0].arrays.values()) > _MOST_ELEMENTS_REFILLED:
+        return program
     kind = chance.choice((general, small_integers))
     run = refilled(program, program.runs[0].shapes, target, chance.getrandbits(63), kind)
     return replace(program, runs=(*program.runs, run))

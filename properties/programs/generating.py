@@ -21,15 +21,19 @@ from .source import body, numbered
 from .steering import Steering
 
 _FLOATS = ("float32",) * 7 + ("float64", "bfloat16", "float16")
-_OTHERS = ("uint8", "uint8", "int8", "int16", "int32", "int64", "bool")
+# The narrowest wrap around soonest.
+_OTHERS = ("uint8", "uint8", "uint8", "int8", "int8", "int16", "int32", "int64", "bool")
 _LENGTHS = (2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12)
 _MOST_STEPS = max(_LENGTHS)
-# By property: the share of programs that start with a chain, and the weight of a step that writes.
-_OF_CHAINS = {"values": 0.45, "memory": 0.15, "gradients": 0.25}
-_OF_WRITES = {"values": 1.0, "memory": 4.0, "gradients": 2.0}
-# The weights of the other steps.
-_OF_LAYOUTS, _OF_COMMON_OPS, _OF_ANY_OP = 2.5, 3.0, 3.0
-_OPS_COMPARED = 3
+# By property: the shares of programs that start with a chain, and that read and write one input.
+_OF_CHAINS = {"values": 0.45, "memory": 0.15, "gradients": 0.2}
+_OF_HAZARDS = {"values": 0.1, "memory": 0.6, "gradients": 0.5}
+# The orders in which a compiler must keep reads and writes. `r` reads the input, `v` takes a view
+# of it or moves it, `c` computes on the newest result, and `w` writes to it or to a view of it.
+_HAZARDS = ("rw", "rw", "vw", "vw", "rcw", "vcw", "vccw", "wr", "wrw", "wvw", "vwr", "rwr", "vvwr")
+# The weights of the kinds of step in other programs.
+_OF_WRITES, _OF_LAYOUTS, _OF_COMMON_OPS, _OF_ANY_OP = 1.0, 2.0, 3.0, 3.0
+_OPS_COMPARED = _TRIES_FOR_A_STEP = 3
 
 _ByOp = dict[str, list[Block]]
 
@@ -49,22 +53,25 @@ class Generator:
         self._chance, self._all = random.Random(seed), _by_op(blocks)
         self._reads = _by_op(block for block in blocks if not block[1].in_place)
         self._writes = _by_op(block for block in blocks if block[1].in_place)
+        self._layouts = {op: x for op, x in self._reads.items() if op in LAYOUT_OPS}
         groups = [
-            (self._writes, _OF_WRITES[prop]),
-            ({op: x for op, x in self._reads.items() if op in LAYOUT_OPS}, _OF_LAYOUTS),
+            (self._writes, _OF_WRITES),
+            (self._layouts, _OF_LAYOUTS),
             ({op: x for op, x in self._reads.items() if op in COMMON_OPS}, _OF_COMMON_OPS),
             (self._reads, _OF_ANY_OP),
         ]
         # A group of one or two ops would otherwise fill a narrow selection's programs.
         self._groups = [(ops, weight * min(len(ops) + 1, 4)) for ops, weight in groups if ops]
         chains = ((chain, chain.links(self._all)) for chain in CHAINS)
+        if prop == "gradients":
+            chains = ((chain, links) for chain, links in chains if not chain.types)
         self._chains = [(c, links, i) for c, links in chains for i in range(len(links))]
 
     def further_run(self) -> Further:
         """Programs that are compiled together get the same kind, since one recompiles them all."""
-        options: list[Further] = [other_values] * 3
+        options: list[Further] = [other_values] * 5
         if self._target.mode_spec.reuses_code:
-            options += [other_sizes] * (1 if self._prop == "memory" else 2)
+            options += [other_sizes] * (2 if self._prop == "values" else 1)
         if self._prop == "memory":
             options += [other_strides, other_strides, overlapping, overlapping]
         return self._chance.choice(options)
@@ -84,30 +91,57 @@ class Generator:
         return None
 
     def _built(self) -> Program | None:
-        chance = self._chance
-        is_chain = bool(self._chains) and chance.random() < _OF_CHAINS[self._prop]
-        is_float = self._prop == "gradients" or chance.random() < (0.85 if is_chain else 0.7)
-        dtype = chance.choice(_FLOATS if is_float else _OTHERS)
-        kind = small_integers if chance.random() < (0.1 if is_float else 0.3) else general
+        chance, manner = self._chance, self._chance.random()
+        is_chain = bool(self._chains) and manner < _OF_CHAINS[self._prop]
+        is_hazard = bool(self._writes) and 1 - manner < _OF_HAZARDS[self._prop]
+        is_float = self._prop == "gradients" or chance.random() < (
+            0.8 if is_chain or is_hazard else 0.6
+        )
+        chain = self._least_tried_chain() if is_chain else None
+        dtype = chance.choice((chain and chain[0].types) or (_FLOATS if is_float else _OTHERS))
+        kind = small_integers if chance.random() < (0.1 if is_float else 0.2) else general
         builder, length = Builder(self._target, dtype, kind, chance), chance.choice(_LENGTHS)
-        if is_chain:
-            if not self._add_chain(builder):
-                return None
+        if chain and not self._add_chain(builder, *chain):
+            return None
+        if is_hazard:
+            self._add_hazard(builder)
+        if is_chain or is_hazard:
             length = min(len(builder.steps) + chance.choice((0, 0, 1, 2)), _MOST_STEPS)
         for _ in range(4 * length):
             if len(builder.steps) < length:
-                self._add_step(builder)
+                ops = self._group()
+                self._add_step(builder, ops, self._operand(builder, ops is self._writes))
         if len(builder.steps) < 2:
             return None
         has_writes = any(step.form.in_place for step in builder.steps)
-        return builder.program(0.4 if has_writes else 0 if is_chain else 0.15)
+        return builder.program(0.5 if has_writes else 0 if is_chain else 0.15)
 
-    def _add_chain(self, builder: Builder) -> bool:
+    def _group(self, may_write: bool = True) -> _ByOp:
+        groups = [x for x in self._groups if may_write or x[0] is not self._writes] or self._groups
+        return self._chance.choices(groups, [weight for _, weight in groups])[0][0]
+
+    def _add_hazard(self, builder: Builder) -> None:
+        for letter in self._chance.choice(_HAZARDS):
+            for _ in range(_TRIES_FOR_A_STEP):
+                ops = {"w": self._writes, "v": self._layouts}.get(letter) or self._group(False)
+                name = builder.usable[-1] if builder.usable else None
+                if name is not None and letter != "c":
+                    # The first input, or the newest view of it.
+                    name = builder.views(builder.first)[self._chance.choice((0, -1, -1))]
+                if self._add_step(builder, ops, name):
+                    break
+
+    def _least_tried_chain(self) -> tuple[Chain, list[Link], int]:
+        """With its links, and the position of the one that is varied."""
+
         def turns(option: tuple[Chain, list[Link], int]) -> float:
             return self._steering.times(f"{option[0].text} {option[2]}") + self._chance.random()
 
         chain, links, varied = min(self._chains, key=turns)
         self._steering.note(f"{chain.text} {varied}")
+        return chain, links, varied
+
+    def _add_chain(self, builder: Builder, chain: Chain, links: list[Link], varied: int) -> bool:
         for index, link in enumerate(links):
             op = self._chance.choice(link.ops)
             # A result that is a second operand may be written back to where it came from.
@@ -124,32 +158,28 @@ class Generator:
                 return False
         return True
 
-    def _add_step(self, builder: Builder) -> None:
-        chance = self._chance
-        ((ops, _),) = chance.choices(self._groups, [weight for _, weight in self._groups])
-        name = self._operand(builder, ops is self._writes)
-        after = builder.producer(name) if name else ""
+    def _add_step(self, builder: Builder, ops: _ByOp, name: str | None) -> bool:
+        chance, after = self._chance, builder.producer(name) if name else ""
         drawn = chance.choices(list(ops), k=_OPS_COMPARED)
         op = min(drawn, key=lambda op: self._steering.times(f"{after} {op}"))
         self._steering.note(f"{after} {op}")
-        definition = CATALOGUE[op]
+        definition, is_plain = CATALOGUE[op], chance.random() < 0.4
         if name is None or not (definition.takes_inputs and definition.values.may_be_edited):
-            if name is None or len(builder.steps) < 2:
-                builder.start(ops[op], first_sizes(chance), is_plain=False)
-            return
+            is_early = len(builder.steps) < 2
+            return is_early and builder.start(ops[op], first_sizes(chance), is_plain=False)
         count = 2 if definition.takes_any_count else definition.least_inputs
         position = 0 if ops is self._writes else chance.choice([0, *range(count)])
-        builder.extend(ops[op], name, position, chance.random() < 0.25, reuse=0.6)
+        reuse = 0.9 if ops is self._writes else 0.5
+        return builder.extend(ops[op], name, position, is_plain, reuse)
 
     def _operand(self, builder: Builder, is_written: bool) -> str | None:
-        """Mostly the newest value. A write goes mostly to an input, or to a view of one."""
+        """Mostly the newest value. A write goes mostly to the first input, or to a view of it."""
         names, chance = builder.usable, self._chance
         if not names:
             return None
-        if is_written and chance.random() < 0.7:
-            own = [name for name in names if builder.is_of_an_input(name)] or names
-            return own[-1] if chance.random() < 0.4 else chance.choice(own)
-        return names[-1] if chance.random() < 0.7 else chance.choice(names)
+        if is_written and chance.random() < 0.6:
+            return chance.choice(builder.views(builder.first))
+        return names[-1] if chance.random() < 0.75 else chance.choice(names)
 
     def _with_derivative(self, program: Program) -> Program:
         """In some inputs that are not written to, and of the outputs that then have one."""

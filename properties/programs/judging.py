@@ -69,10 +69,15 @@ class Judge:
         if len(members) == 1:
             return self._together(members, stage)
         packs: dict[object, list[int]] = {}
-        for index, member in enumerate(members):
-            runs = self._run(Source(self.target, [member]), EAGER).kind == "returned"
-            packs.setdefault(bool(member.program.wrt) if runs else str(index), []).append(index)
         verdicts: dict[int, Verdict] = {}
+        for index, member in enumerate(members):
+            source = Source(self.target, [member])
+            if (eager := self._run(source, EAGER)).kind == "returned":
+                packs.setdefault(bool(member.program.wrt), []).append(index)
+            elif (verdict := self._stopped(member, source, EAGER, eager)).unsupported:
+                verdicts[index] = verdict
+            else:
+                packs[f"alone {index}"] = [index]
         for pack in packs.values():
             found = self._together([members[index] for index in pack], stage)
             verdicts.update(zip(pack, found, strict=True))

@@ -165,7 +165,9 @@ class Draw:
     ) -> tuple[int, ...]:
         """The sizes of a call's first input, of which only the last `long_axes` get long."""
         if self._operand is not None:
-            if len(self._operand) not in ranks or (0 in self._operand and not may_be_empty):
+            # A sampler that lists the highest rank skips those just below it only to save draws.
+            is_listed = len(self._operand) in ranks or 4 < len(self._operand) < max(ranks) == 7
+            if not is_listed or (0 in self._operand and not may_be_empty):
                 raise UnfitOperand
             return self._operand
         rank = self.choice("rank", ranks)

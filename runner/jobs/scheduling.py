@@ -5,14 +5,19 @@ from collections.abc import Iterator, Sequence
 
 from ...adapters.targets import Target
 from ...adapters.workers.supervision import Supervisor
+from ...properties.cases.costs import mode_costs
 from ...properties.cases.subject import Subject
 from ...properties.judging.values import VALUES
 from ...properties.programs.searching import check_programs
 from ...properties.search.checking import check_unit
 from ...properties.search.units import Unit, UnitResult
+from ..planning.units import cost
 from . import news
 from .pool import Finished, JobPool
 from .process import Job
+
+# How many times the cost of starting a mode the work that waits for it must be.
+_WORK_FOR_A_START = 5
 
 
 def _prepare(supervisor: Supervisor, targets: Sequence[Target]) -> None:
@@ -49,6 +54,8 @@ class Scheduler:
         self._waiting: dict[Target, deque[Unit]] = defaultdict(deque)
         for unit in units:
             self._waiting[unit.subject.target.home].append(unit)
+        # The targets that each process has run.
+        self._started: dict[int, set[Target]] = defaultdict(set)
         self._plain_failures: dict[Subject, set[object]] = defaultdict(set)
 
     def start(self) -> None:
@@ -59,6 +66,8 @@ class Scheduler:
         ]
         for finished in perform_all(self._pool, jobs):
             finished.result()
+        for number, homes in enumerate(self._pool.homes):
+            self._started[number] = {u.subject.target for h in homes for u in self._waiting[h]}
 
     def run(self) -> Iterator[UnitResult | None]:
         """Gives None at short intervals, while no unit finishes."""
@@ -76,10 +85,23 @@ class Scheduler:
 
     def _give_out(self) -> None:
         for number in self._pool.idle:
-            if home := self._next_home(number):
-                unit = self._waiting[home].popleft()
+            if (home := self._next_home(number)) and (unit := self._take(number, home)):
                 had = self._plain_failures[unit.subject]
                 self._pool.give(number, Job(home, _search, (unit, had)))
+
+    def _take(self, number: int, home: Target) -> Unit | None:
+        """A process leaves a compiler to another that has it, unless much work is waiting."""
+        waiting, own = self._waiting[home], self._started[number]
+        for position, unit in enumerate(waiting):
+            target = unit.subject.target
+            if target not in own:
+                work = sum(cost(x) for x in waiting if x.subject.target == target)
+                if work < _WORK_FOR_A_START * mode_costs(target).start:
+                    continue
+            own.add(target)
+            del waiting[position]
+            return unit
+        return None
 
     def _next_home(self, number: int) -> Target | None:
         own = [home for home in reversed(self._pool.homes[number]) if self._waiting[home]]

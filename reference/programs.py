@@ -1,5 +1,6 @@
 """The steps of a program on tracked arrays, and the memory that its views share."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -44,12 +45,11 @@ def perform(
     ]
     own = op.accuracy.expect(op, call, centres, 1, types, staged)[: len(types)]
     nodes = [_by_rule(each, shape) for each, shape in zip(own, op.results(call), strict=True)]
-    if any(x.error is not None or x.is_varied for x in operands):
-        followed = _followed(op, call, operands, types)
-        nodes = [_joined(*pair) for pair in zip(nodes, followed, strict=True)]
-    for node, dtype in zip(nodes, types, strict=True):
-        _require_telling(node, dtype)
-    return nodes
+    nodes = list(map(_telling, nodes, types))
+    if not any(x.error is not None or x.is_varied for x in operands):
+        return nodes
+    pairs = zip(nodes, _followed(op, call, operands, types), strict=True)
+    return list(map(_telling, itertools.starmap(_joined, pairs), types))
 
 
 def rounded(x: Node, dtype: str) -> Array:
@@ -96,16 +96,15 @@ def _joined(own: Node, followed: Node) -> Node:
     return with_slopes(node, [followed], lambda result, g: g)
 
 
-def _require_telling(x: Node, dtype: str) -> None:
-    if not x.value.size:
-        raise Unfit("it is empty")
+def _telling(x: Node, dtype: str) -> Node:
     if not x.is_float:
-        return
+        return x
     size = abs(x.value)
     if not (size + x.radius <= min(_LARGEST, dtypes.float_format(dtype).largest / 16)).all():
         raise Unfit("it is not finite, or near to overflowing")
     if x.error is not None and not is_telling(x):
         raise Unfit("rounding could explain most of it")
+    return x
 
 
 def is_telling(x: Node) -> bool:

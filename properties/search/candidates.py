@@ -204,7 +204,9 @@ def _offers(
         dtypes = [dtype for dtype in dtypes if limit.types is None or dtype in limit.types]
     untyped = replace(form, limits=tuple(limit for limit in form.limits if limit.types is None))
     inside = (
-        entry for entry in pool if not exclusion(untyped, subject.site_of(entry.call, entry.result))
+        entry
+        for entry in pool
+        if not (untyped.limits and exclusion(untyped, subject.site_of(entry.call, entry.result)))
     )
     for lap, entries in enumerate(itertools.tee(inside, len(dtypes))):
         fitting = (entry for entry in entries if entry.elements <= room())

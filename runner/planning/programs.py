@@ -15,7 +15,7 @@ from .settings import Settings
 
 
 def plan_programs(settings: Settings, baseline: Baseline, profile: Profile) -> list[Unit]:
-    """They share the profile's whole budget."""
+    """They share the profile's whole budget, or else what it allows the selected apis."""
     selection, units = Selection(settings), []
     chosen = selection.bindings()
     for target in selection.targets(chosen, profile):
@@ -40,5 +40,7 @@ def plan_programs(settings: Settings, baseline: Baseline, profile: Profile) -> l
     for name in settings.properties:
         if "properties" not in settings.narrowed and all(x.prop.name != name for x in units):
             raise Misuse(f"`{name}` does not apply to programs on the selected targets")
-    rate = 1000 * profile.seconds / sum(unit.weight for unit in units)
+    apis = {(unit.subject.target, binding.api) for unit in units for binding in unit.bindings}
+    seconds = min(profile.seconds, profile.seconds_per_api * len(apis))
+    rate = 1000 * seconds / sum(unit.weight for unit in units)
     return [replace(x, budget=rate * x.weight, rounds=settings.rounds) for x in units]

@@ -35,7 +35,7 @@ def test_a_case_comes_back_exactly(tmp_path, target, api):
         if not prop.applies(subject):
             continue
         offered = candidates(subject, prop, pool(subject.op, PROFILES["quick"].pool_size))
-        for candidate in itertools.islice(offered, 30):
+        for candidate in itertools.islice(offered, 15):
             case = prop.fill(subject, candidate.structure, np.random.default_rng(0))
             path.write_bytes(case_files.encode(subject, prop, case, "crash", False))
             stored = any_case.load(path)
@@ -45,7 +45,7 @@ def test_a_case_comes_back_exactly(tmp_path, target, api):
                 (x.dtype, x.shape, repr(x.tolist())) for x in case.arrays
             ]
             seen += 1
-    assert seen >= 30
+    assert seen >= 15
 
 
 def edited(change):

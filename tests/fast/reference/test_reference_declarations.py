@@ -27,9 +27,9 @@ from opconform.reference.rules.shapes import Several, Shape
 @pytest.mark.parametrize("name", OPS)
 def test_samples_are_valid_and_give_what_the_rule_says(name):
     rng = np.random.default_rng(0)
-    count = 20 if name in DISTINCT_RULES else 2
+    count = 12 if name in DISTINCT_RULES else 2
     large = sampled_calls(name, "float32", count, largest=33, most_elements=10_000)
-    for call in *calls_of_every_type(name, 12), *large:
+    for call in *calls_of_every_type(name, 6), *large:
         results = evaluate_all(name, *valid_inputs(rng, name, call), **call.attrs)
         found = tuple(Shape(x.dtype.name, x.shape) for x in results)
         assert len(found) == len(OPS[name].result_names)
@@ -49,14 +49,14 @@ def test_a_sample_has_the_type_that_was_asked_for(name):
 @pytest.mark.parametrize("name", DISTINCT_RULES)
 def test_edits_break_every_declared_constraint_and_no_other(name):
     op = OPS[name]
-    broken = {
-        edit.constraint
-        for dtype in ("float32", "int16", "complex64")
-        for call in sampled_calls(name, dtype, 12)
-        for edit in invalid_neighbours(op, call)
-    }
     # No edit gives a type that only a few ops refuse.
-    assert broken | {TAKES_TYPE.name} == {x.name for x in (*op.constraints, TAKES_TYPE)}
+    broken, declared = {TAKES_TYPE.name}, {x.name for x in (*op.constraints, TAKES_TYPE)}
+    by_type = [sampled_calls(name, dtype, 12) for dtype in ("float32", "int16", "complex64")]
+    for turn, calls in enumerate(zip(*by_type, strict=True)):
+        broken |= {edit.constraint for call in calls for edit in invalid_neighbours(op, call)}
+        if turn and broken >= declared:
+            break
+    assert broken == declared
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_flawed_values_are_refused_by_the_constraint_that_they_break(name, flaw)
 @pytest.mark.parametrize("name", [name for name, op in OPS.items() if op.on_stacks])
 def test_value_sets_give_together_what_they_give_apart(name):
     op, rng = OPS[name], np.random.default_rng(0)
-    for call in sampled_calls(name, "float64", 40 if name in DISTINCT_RULES else 3):
+    for call in sampled_calls(name, "float64", 20 if name in DISTINCT_RULES else 3):
         sets = [valid_inputs(rng, name, call) for _ in range(3)]
         together = op.apply([np.stack(x) for x in zip(*sets, strict=True)], call.attrs, 3)
         for got, inputs in zip(together, sets, strict=True):

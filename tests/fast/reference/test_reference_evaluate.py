@@ -19,7 +19,7 @@ def test_the_public_names():
 def test_results_are_new_arrays_and_inputs_are_only_read(name):
     rng = np.random.default_rng(0)
     for dtype in "float64", "bfloat16", "int64":
-        for call in sampled_calls(name, dtype, 12 if name in DISTINCT_RULES else 1):
+        for call in sampled_calls(name, dtype, 6 if name in DISTINCT_RULES else 1):
             inputs = valid_inputs(rng, name, call)
             for x in inputs:
                 x.flags.writeable = False

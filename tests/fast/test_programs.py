@@ -1,0 +1,240 @@
+"""Programs without a framework: what the reference says of them, and which ones are made."""
+
+import json
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from opconform.adapters.staging import View
+from opconform.adapters.targets import Target
+from opconform.properties import any_case
+from opconform.properties.cases.verdicts import Failure
+from opconform.properties.programs import files
+from opconform.properties.programs.blocks import usable
+from opconform.properties.programs.chains import COMMON_OPS, LAYOUT_OPS
+from opconform.properties.programs.drawing import calls_around
+from opconform.properties.programs.evaluating import evaluate
+from opconform.properties.programs.failures import ProgramFailure
+from opconform.properties.programs.generating import Generator
+from opconform.properties.programs.program import Program, Run, Size, Step
+from opconform.properties.programs.source import Source
+from opconform.properties.programs.steering import Steering
+from opconform.reference.inputs.sampling import Draw
+from opconform.reference.op import OPS
+from opconform.reference.programs import Unfit
+from opconform.reference.rules.shapes import Shape
+
+TORCH = Target("torch", "aot")
+
+
+def step(result, op, api, *operands, **attrs):
+    (binding,) = [x for x in TORCH.backend.bindings if (x.op, x.api) == (op, f"torch.{api}")]
+    return Step(binding, binding.forms[0], operands, OPS[op].complete_attributes(attrs), (result,))
+
+
+def floats(**arrays):
+    return Run({name: np.array(x, np.float32) for name, x in arrays.items()})
+
+
+def expected(program):
+    return {
+        (x.run, x.kind, x.name): x.expectation.values[0].tolist()
+        for x in evaluate(program, TORCH).observed
+    }
+
+
+THROUGH_A_VIEW = Program(
+    (
+        step("v", "get_slice", "Tensor.__getitem__", "x", index="::2"),
+        step("before", "copy", "clone", "v"),
+        step("w", "negative", "Tensor.neg_", "v"),
+    ),
+    ("before", "v"),
+    (floats(x=[1, 2, 3, 4]),),
+)
+
+
+def test_a_write_through_a_view_reaches_its_base_and_no_copy():
+    assert expected(THROUGH_A_VIEW) == {
+        (0, "result", "before"): [1, 3],
+        (0, "result", "v"): [-1, -3],
+        (0, "buffer", "x"): [-1, 2, -3, 4],
+        (0, "sharing", "before"): [False],
+        (0, "sharing", "v"): [True],
+    }
+    assert str(Source(TORCH, [evaluate(THROUGH_A_VIEW, TORCH)]).call).splitlines() == [
+        "def call(x0):",
+        "    t0 = x0[::2]",
+        "    t1 = torch.clone(t0)",
+        "    t0.neg_()",
+        "    return [t1, t0]",
+    ]
+
+
+def test_inputs_that_overlap_see_each_others_writes():
+    apart = floats(x=[1, 2], y=[2, 3])
+    views = {"x": View((1,), 0, 3), "y": View((1,), 1, 3)}
+    steps = step("w", "negative", "Tensor.neg_", "x"), step("t", "add", "add", "x", "y")
+    found = expected(Program(steps, ("t",), (apart, Run(apart.arrays, views, {"y": "x"}))))
+    assert (found[0, "result", "t"], found[1, "result", "t"]) == ([1, 1], [-3, 1])
+    assert found[1, "buffer", "x"] == [-1, -2, 3]
+
+
+def test_narrow_integers_wrap_around_before_they_are_widened():
+    steps = step("a", "add", "add", "x", "x"), step("t", "sum", "sum", "a")
+    run = Run({"x": np.array([200, 100], np.uint8)})
+    assert expected(Program(steps, ("t",), (run,)))[0, "result", "t"] == 144 + 200
+
+
+def test_a_gradient_is_taken_at_the_values_before_a_later_write():
+    steps = (
+        step("c", "copy", "clone", "x"),
+        step("t", "multiply", "mul", "c", "w"),
+        step("u", "negative", "Tensor.neg_", "x"),
+    )
+    program = Program(steps, ("t",), (floats(x=[3, 5], w=[7, 11]),), wrt=("w",))
+    # The cotangent starts 1, -2.
+    assert expected(program)[0, "gradient", "w"] == [3, -10]
+
+
+def test_an_attribute_may_be_a_length_that_changes_between_runs():
+    filling = step("t", "full", "full", shape=(1,), value=0, dtype="float32")
+    filling = replace(filling, attrs={**filling.attrs, "value": Size("x", 0)})
+    program = Program((filling,), ("t",), (floats(x=[0, 0]), floats(x=[0, 0, 0])))
+    assert (expected(program)[0, "result", "t"], expected(program)[1, "result", "t"]) == ([2], [3])
+    assert "torch.full((1,), x0.shape[0]," in str(Source(TORCH, [evaluate(program, TORCH)]).call)
+
+
+@pytest.mark.parametrize(
+    ("steps", "reason"),
+    [
+        ([step("a", "negative", "neg", "x"), step("t", "log", "log", "a")], "not finite"),
+        (
+            [
+                step("a", "reshape", "reshape", "x", shape=(2, 1)),
+                step("t", "negative", "Tensor.neg_", "x"),
+            ],
+            "may share memory",
+        ),
+        (
+            [
+                step("a", "broadcast_to", "Tensor.expand", "x", shape=(2, 2)),
+                step("t", "negative", "Tensor.neg_", "a"),
+            ],
+            "may share memory",
+        ),
+        (
+            [
+                step("a", "log", "log", "x"),
+                step("b", "exp", "exp", "a"),
+                step("t", "less", "lt", "b", "x"),
+            ],
+            "rounding",
+        ),
+    ],
+    ids=["outside-a-domain", "view-or-copy", "overlapping-view", "open-comparison"],
+)
+def test_a_program_without_one_right_answer_is_not_judged(steps, reason):
+    with pytest.raises(Unfit, match=reason):
+        evaluate(Program(tuple(steps), ("t",), (floats(x=[3, 5]),)), TORCH)
+
+
+def test_the_bound_admits_rounding_and_no_more():
+    x = np.random.default_rng(0).standard_normal((4, 64)).astype(np.float32)
+    steps = (
+        step("a", "exp", "exp", "x"),
+        step("b", "tanh", "tanh", "a"),
+        step("t", "sum", "sum", "b"),
+    )
+    (right, *_) = (
+        x.expectation for x in evaluate(Program(steps, ("t",), (Run({"x": x}),)), TORCH).observed
+    )
+    assert abs(np.tanh(np.exp(x)).sum() - right.values) <= right.bound < 1e-4 * right.values
+
+
+def generated(target, prop, count):
+    blocks = usable(target.backend.bindings, target)
+    generator = Generator(target, prop, blocks, Steering(), "seed")
+    drawn = (generator.program(generator.further_run()) for _ in range(count))
+    return [evaluated for evaluated in drawn if evaluated is not None]
+
+
+def as_file(target, program):
+    key = f"program/{program.name}/values/crash"
+    found = ProgramFailure(key, program, Failure("crash", ""), frozenset(), None, "", key)
+    return files.encode(target, "1.0", found).decode()
+
+
+@pytest.mark.parametrize(
+    ("target", "prop"),
+    [
+        (TORCH, "values"),
+        (TORCH, "memory"),
+        (Target("jax", "jit"), "gradients"),
+        (Target("tensorflow", "xla"), "values"),
+    ],
+    ids=str,
+)
+def test_generated_programs_are_varied_and_come_back_from_their_files(target, prop):
+    programs = generated(target, prop, 20)
+    assert len({step.binding.op for x in programs for step in x.program.steps}) >= 20
+    for evaluated in programs:
+        assert 2 <= len(evaluated.program.steps) <= 12
+        stored = any_case.decode(as_file(target, evaluated.program))
+        (ours, given), (theirs, read) = (
+            Source(target, [x]).script(target.mode_spec.stages[-1])
+            for x in (evaluated, stored.evaluated(target))
+        )
+        compile(ours.render(), "program", "exec")
+        assert ours.render() == theirs.render()
+        assert [x.tobytes() for x in given] == [x.tobytes() for x in read]
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (lambda x: x["steps"][1].update(operands=["nothing"]), "an earlier result"),
+        (lambda x: x["steps"][0]["attrs"].update(index="print(1)"), "cannot be judged"),
+        (lambda x: x["steps"][0].update(api="os.system"), "unknown api"),
+        (lambda x: x["runs"][0]["x0"].update(shape=[2**40]), "limit"),
+        (lambda x: x["runs"][0]["x0"].update(view=[[9], 0, 4]), "does not fit"),
+        (lambda x: x.update(outputs=["t9"]), "each output"),
+        (lambda x: x.update(wrt=["t0"]), "wrt must name inputs"),
+    ],
+)
+def test_a_file_that_was_edited_wrongly_is_refused(edit, cause):
+    stored = json.loads(as_file(TORCH, THROUGH_A_VIEW))
+    edit(stored)
+    with pytest.raises(ValueError, match=cause):
+        any_case.decode(json.dumps(stored))
+
+
+def test_the_tables_name_only_ops_that_exist():
+    assert not (COMMON_OPS | LAYOUT_OPS) - OPS.keys()
+
+
+def test_every_op_can_be_drawn_around_an_operand():
+    chance, unfit = random.Random(0), []
+    free = [op for op in OPS.values() if op.takes_inputs and op.values.may_be_edited]
+    for op in free:
+        dtype = op.draw(Draw.replaying({}), op.plain_type).inputs[0].dtype
+        operands = [Shape(dtype, x) for x in ((6, 6), (2, 4, 6, 6), (6,), (2, 3), (4, 1, 6))]
+        around = ((x, calls_around(op, op.plain_type, x, 0, chance, False)) for x in operands)
+        pairs = ((operand, call) for operand, calls in around for call in calls)
+        if (pair := next(pairs, None)) is None:
+            unfit.append(op.name)
+        else:
+            assert pair[1].inputs[0] == pair[0]
+    assert not unfit
+
+
+def test_a_search_turns_from_what_it_has_tried_and_found():
+    steering = Steering()
+    steering.note("exp log")
+    for _ in range(3):
+        steering.note_finding({"abs", "sum"})
+    resumed = Steering(steering.tried, steering.found)
+    assert (resumed.times("exp log"), resumed.times("log exp")) == (1, 0)
+    assert (resumed.share({"abs", "exp", "sum"}), resumed.share({"abs", "exp"})) == (1 / 8, 1)

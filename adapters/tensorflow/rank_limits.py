@@ -5,6 +5,9 @@ from collections.abc import Iterable
 
 from ..binding import Binding, CallSite, Limit, limited
 
+# Of SelectV2, which many functions and gradients use, and which merges no axes.
+_MOST_SELECTED_AXES = 8
+
 
 def _merged_rank(c: CallSite, result: tuple[int, ...]) -> int:
     """Neighbouring axes merge where the same inputs stretch, and those of size 1 are dropped."""
@@ -19,7 +22,10 @@ def _merged_rank(c: CallSite, result: tuple[int, ...]) -> int:
 
 def broadcasts_up_to(rank: int) -> Limit:
     def allows(c: CallSite) -> bool:
-        return c.mode == "xla" or c.result_shape is None or _merged_rank(c, c.result_shape) <= rank
+        if c.mode == "xla" or c.result_shape is None:
+            return True
+        may_select = len(c.result_shape) + bool(c.staging.mapped) <= _MOST_SELECTED_AXES
+        return may_select and _merged_rank(c, c.result_shape) <= rank
 
     return Limit(f"broadcasts up to {rank} axes, once it has merged those that are alike", allows)
 

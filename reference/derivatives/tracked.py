@@ -9,7 +9,7 @@ import numpy as np
 from ..accuracy.expectation import Expectation
 from ..accuracy.tracked import MOST_WORK, expectation, precision_of
 from ..calls import Call
-from ..dtypes import Array
+from ..dtypes import Array, float_format
 from ..inputs.kernel_values import set_count, value_sets
 from ..inputs.sampling import Random
 from ..op import Op
@@ -23,6 +23,8 @@ from ..tracked.survey import WORK_COST, work
 _WORK_FACTOR = 3
 # The product rule, applied twice, makes four terms of each one in which another formula may round.
 _SECOND_ORDER_MARGIN = 4
+# A slope that overflows may be scaled down by this much afterwards, by a cotangent or a mean.
+_LATER_SCALING = 2**12
 
 
 class OnTape(Derivatives):
@@ -106,7 +108,8 @@ def _of_second_order(found: Expectation) -> Expectation:
 
 
 def _left_open(found: Expectation, sets: Array) -> Expectation:
-    """In these value sets, and where a slope is infinite, a kernel may give anything."""
-    is_open = (np.isinf(found.values).T | sets).T
+    """In these value sets, and where a slope is or may have been infinite, anything is right."""
+    largest = np.inf if found.dtype == "float16" else float_format(found.dtype).largest
+    is_open = ((abs(found.values) >= largest / _LATER_SCALING).T | sets).T
     telling = (np.asarray(found.telling).T & ~sets).T
     return replace(found, bound=np.where(is_open, np.inf, np.asarray(found.bound)), telling=telling)

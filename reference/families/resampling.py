@@ -59,6 +59,16 @@ def _cubic(a: float, distance: Any) -> Any:
     return np.where(distance < 1, near, np.where(distance < 2, far, 0))
 
 
+def cubic_weights(distances: Any) -> Any:
+    """With what a kernel loses by multiplying the polynomial out."""
+    by = CUBICS["opencv"]
+    weights = by.weight(distances)
+    if not isinstance(weights, Tracked) or not (precision := RUN.get().precision):
+        return weights
+    loss = np.where(distances.node.value <= by.reach, _WEIGHT_ROUNDINGS * precision.roundoff, 0)
+    return weights + Tracked(Node(np.zeros(loss.shape)).with_jump(loss))
+
+
 def lanczos(lobes: int) -> Filter:
     return Filter(lambda d: np.where(d < lobes, np.sinc(d) * np.sinc(d / lobes), 0), lobes, 1.5)
 

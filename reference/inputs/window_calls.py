@@ -1,8 +1,10 @@
 """Draws images, and the windows that slide over them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from ..calls import Call
 from ..families.windows import Ints, Slide
 from .sampling import Draw
 
@@ -111,6 +113,11 @@ def attributes(along: Sequence[Slide], *names: str) -> dict[str, Any]:
         "ceil_mode": any(slide.ceil_mode for slide in along),
     }
     return {name: every[name] for name in names}
+
+
+def marked(call: Call) -> Call:
+    """Negative padding gets a trait, so that a baseline can tell it from uneven padding."""
+    return replace(call, recipe="cropping") if min(call.attrs["padding"], default=0) < 0 else call
 
 
 def divisors(number: int) -> list[int]:

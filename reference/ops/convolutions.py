@@ -79,7 +79,8 @@ def _draw_conv(draw: Draw, dtype: str, is_general: bool) -> Call:
     groups, each = _groups(draw, x[1])
     w = (groups * each, x[1] // groups, *(slide.size for slide in along))
     names = ["stride", "padding", "dilation", *(["input_dilation"] if is_general else [])]
-    return call(dtype, x, w, groups=groups, **window_calls.attributes(along, *names))
+    attrs = window_calls.attributes(along, *names)
+    return window_calls.marked(call(dtype, x, w, groups=groups, **attrs))
 
 
 def _biased(plain: Call, channels: int) -> Call:

@@ -66,8 +66,8 @@ def _neighbours(coordinates: Array, mode: str) -> tuple[Array, Array]:
     taps = middle.astype(np.int64) + np.array(range(-reach, reach + 1))
     if mode == "nearest":
         return taps, np.where(np.rint(coordinates) == taps, 1.0, 0.0)
-    by = resampling.CUBICS["opencv"] if mode == "cubic" else resampling.TRIANGLE
-    return taps, by.weight(abs(coordinates - taps))
+    weigh = resampling.cubic_weights if mode == "cubic" else resampling.TRIANGLE.weight
+    return taps, weigh(abs(coordinates - taps))
 
 
 @op(

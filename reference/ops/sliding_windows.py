@@ -39,7 +39,7 @@ def _im2col_shape(x: Shape, *, kernel_size: Ints, **sliding: Any) -> Shape:
 def _im2col_sample(draw: Draw, dtype: str) -> Call:
     x = window_calls.image(draw, (4, 4, 4, 4, 3, 5))
     along = window_calls.drawn_slides(draw, x[2:], _PADDINGS, dilates_input=True)
-    return call(dtype, x, **window_calls.attributes(along, *_SLIDING))
+    return window_calls.marked(call(dtype, x, **window_calls.attributes(along, *_SLIDING)))
 
 
 @op(
@@ -162,7 +162,7 @@ def _reduction_sample(draw: Draw, dtype: str) -> Call:
     start = max(stop - draw.choice("axes", (1, 2, 2, 3)), 0)
     along = [win.Slide(1)] * len(x)
     along[start:stop] = window_calls.drawn_slides(draw, x[start:stop], _PADDINGS, True, True)
-    return call(dtype, x, **window_calls.attributes(along, *_SLIDING))
+    return window_calls.marked(call(dtype, x, **window_calls.attributes(along, *_SLIDING)))
 
 
 def _windows(x: Array, fill: float, *sliding: Any) -> Array:

@@ -25,12 +25,6 @@ _SPELLED = (
 )
 _UNGROUPED = only("has no groups", groups=1)
 _SAME_LOWER = Limit('pads as "SAME_LOWER" does', lambda c: win.is_same(c, is_lower=True))
-# Negative padding has forms of its own, so that a baseline can tell it from uneven padding.
-_CROPS = Limit("is for negative padding", lambda c: not win.NO_CROPPING.allows(c))
-_NEVER_CROPS = Limit("leaves negative padding to another form", win.NO_CROPPING.allows)
-_FAST_TYPES = element_types(
-    "is for the types of the fast kernels", "float32", "bfloat16", "float16"
-)
 _WHOLE_STRIDES = Limit(
     "gives a whole number of strides",
     lambda c: (
@@ -40,16 +34,15 @@ _WHOLE_STRIDES = Limit(
 )
 
 
-def _with_options(code: Callable[[CallSite, str], str], *limits: Limit) -> list[Form]:
+def _with_options(code: Callable[[CallSite, str], str]) -> list[Form]:
     """`code` puts further arguments at the end of the call."""
     return [
-        form("plain", lambda c: code(c, ""), *limits),
-        form("precision", lambda c: code(c, ', precision="highest"'), *limits),
+        form("plain", lambda c: code(c, "")),
+        form("precision", lambda c: code(c, ', precision="highest"')),
         form(
             "preferred-type",
             lambda c: code(c, ", preferred_element_type=jnp.float32"),
             element_types("widens half precision", "float16", "bfloat16"),
-            *limits,
             result_dtype=lambda dtype: "float32",
         ),
     ]
@@ -58,11 +51,6 @@ def _with_options(code: Callable[[CallSite, str], str], *limits: Limit) -> list[
 def _general(c: CallSite, options: str = "", padding: str = "") -> str:
     sliding = f"{{stride}}, {padding or win.pairs(c)}, {{input_dilation}}, {{dilation}}"
     return f"jax.lax.conv_general_dilated(x, w, {sliding}, feature_group_count={{groups}}{options})"
-
-
-def _with_general_padding(c: CallSite, options: str = "") -> str:
-    sliding = f"{{stride}}, {win.pairs(c)}, {{input_dilation}}, {{dilation}}"
-    return f"jax.lax.conv_with_general_padding(x, w, {sliding}{options})"
 
 
 def _channels_last(c: CallSite) -> str:
@@ -95,10 +83,8 @@ BINDINGS = also_in_32_bits(
         bind(
             "conv",
             "jax.lax.conv_general_dilated",
-            *_with_options(_general, _NEVER_CROPS),
-            form("cropping", _general, _CROPS),
-            form("channels-last", _channels_last, VALID, _NEVER_CROPS),
-            form("cropping-channels-last", _channels_last, _CROPS, _FAST_TYPES),
+            *_with_options(_general),
+            form("channels-last", _channels_last, VALID),
             form("named", lambda c: _general(c, "", win.padding_name(c)), win.SAME),
             form("same-lower", lambda c: _general(c, "", '"SAME_LOWER"'), _SAME_LOWER),
             *_SPELLED,
@@ -116,8 +102,12 @@ BINDINGS = also_in_32_bits(
         bind(
             "conv",
             "jax.lax.conv_with_general_padding",
-            *_with_options(_with_general_padding, _NEVER_CROPS),
-            form("cropping", _with_general_padding, _CROPS),
+            *_with_options(
+                lambda c, rest: (
+                    f"jax.lax.conv_with_general_padding(x, w, {{stride}}, {win.pairs(c)}, "
+                    f"{{input_dilation}}, {{dilation}}{rest})"
+                )
+            ),
             *_SPELLED,
             _UNGROUPED,
         ),

@@ -17,7 +17,12 @@ _ONE_SHAPE = Limit(
 BINDINGS = [
     bind("where", "tf.where", "tf.where(mask, x, y)", broadcasts_up_to(8)),
     bind("where", "tf.raw_ops.Select", "tf.raw_ops.Select(condition=mask, x=x, y=y)", _ONE_SHAPE),
-    bind("masked_fill", "tf.where", "tf.where(mask, tf.constant({value}, x.dtype), x)"),
+    bind(
+        "masked_fill",
+        "tf.where",
+        "tf.where(mask, tf.constant({value}, x.dtype), x)",
+        broadcasts_up_to(8),
+    ),
     bind(
         "masked_select",
         "tf.boolean_mask",

@@ -1,6 +1,7 @@
 """Ops that move an image's elements between its channels and its pixels."""
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -52,14 +53,28 @@ def _unshuffle_shape(x: Shape, *, factor: int) -> Shape:
     return x.with_dims(*x.dims[:-3], *_to_channels(x.dims[-3:], factor))
 
 
+def _fitted(
+    draw: Draw, sizes: tuple[int, ...], factor: int, powers: Mapping[int, int]
+) -> tuple[tuple[int, ...], int]:
+    """Each axis among `powers` is a multiple of that power of the factor.
+
+    An operand's sizes are given, so there the factor shrinks until it fits them.
+    """
+    while draw.has_operand and any(sizes[axis] % factor**n for axis, n in powers.items()):
+        factor -= 1
+    return as_multiples(draw, sizes, {axis: factor**n for axis, n in powers.items()}), factor
+
+
 def _shuffle_sample(draw: Draw, dtype: str) -> Call:
     sizes, factor = draw.array(_IMAGE_RANKS, long_axes=3), draw.choice("factor", _FACTORS)
-    return call(dtype, as_multiples(draw, sizes, {-3: factor**2}), factor=factor)
+    sizes, factor = _fitted(draw, sizes, factor, {-3: 2})
+    return call(dtype, sizes, factor=factor)
 
 
 def _unshuffle_sample(draw: Draw, dtype: str) -> Call:
     sizes, factor = draw.array(_IMAGE_RANKS, long_axes=3), draw.choice("factor", _FACTORS)
-    return call(dtype, as_multiples(draw, sizes, {-2: factor, -1: factor}), factor=factor)
+    sizes, factor = _fitted(draw, sizes, factor, {-2: 1, -1: 1})
+    return call(dtype, sizes, factor=factor)
 
 
 @op(Moves(), shape=_shuffle_shape, constraints=_OF_PIXELS, sample=_shuffle_sample, batches=True)
@@ -111,14 +126,14 @@ def _to_depth_shape(x: Shape, *, factor: int, channels_first: bool) -> Shape:
 def _to_space_sample(draw: Draw, dtype: str) -> Call:
     sizes, factor = draw.array((4,), long_axes=3), draw.choice("factor", _FACTORS)
     is_first = draw.flag("channels-first", 3)
-    sizes = as_multiples(draw, sizes, {1 if is_first else 3: factor**2})
+    sizes, factor = _fitted(draw, sizes, factor, {1 if is_first else 3: 2})
     return call(dtype, sizes, factor=factor, channels_first=is_first)
 
 
 def _to_depth_sample(draw: Draw, dtype: str) -> Call:
     sizes, factor = draw.array((4,), long_axes=3), draw.choice("factor", _FACTORS)
     is_first = draw.flag("channels-first", 3)
-    sizes = as_multiples(draw, sizes, {2: factor, 3 if is_first else 1: factor})
+    sizes, factor = _fitted(draw, sizes, factor, {2: 1, 3 if is_first else 1: 1})
     return call(dtype, sizes, factor=factor, channels_first=is_first)
 
 
@@ -160,7 +175,8 @@ def _groups_shape(x: Shape, *, groups: int) -> Shape:
 
 def _groups_sample(draw: Draw, dtype: str) -> Call:
     sizes, groups = draw.array(_IMAGE_RANKS, long_axes=3), draw.choice("groups", _FACTORS)
-    return call(dtype, as_multiples(draw, sizes, {1: groups}), groups=groups)
+    sizes, groups = _fitted(draw, sizes, groups, {1: 1})
+    return call(dtype, sizes, groups=groups)
 
 
 @op(Moves(), shape=_groups_shape, constraints=_OF_PIXELS, sample=_groups_sample)

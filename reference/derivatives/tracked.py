@@ -3,13 +3,14 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
 from ..accuracy.expectation import Expectation
 from ..accuracy.tracked import MOST_WORK, expectation, precision_of
 from ..calls import Call
-from ..dtypes import Array, float_format
+from ..dtypes import Array, as_double, float_format
 from ..inputs.kernel_values import set_count, value_sets
 from ..inputs.sampling import Random
 from ..op import Op
@@ -29,6 +30,8 @@ _LATER_SCALING = 2**12
 
 class OnTape(Derivatives):
     most_elements = math.inf, 20_000
+    # Whether an overflow at one element can reach the derivatives of the others.
+    mixes_elements: ClassVar[bool] = True
 
     def expect(
         self,
@@ -59,11 +62,10 @@ class OnTape(Derivatives):
         expected = [expectation(nodes, shape, runs) for nodes, shape in pairs]
         if wanted.order == 2:
             expected = list(map(_of_second_order, expected))
-        overflows = [
-            run.has_overflowed and _result_overflows(op, call, [x[index, ...] for x in stacks])
-            for index, run in enumerate(runs)
-        ]
-        return [_left_open(x, np.array(overflows)) for x in expected]
+        is_open = np.zeros(len(runs), bool)
+        if op.is_built_in and self.mixes_elements:
+            is_open = _overflowing_sets(op, call, stacks, runs)
+        return [_left_open(x, is_open) for x in expected]
 
     def cost(self, op: Op, call: Call) -> float:
         if not call.inputs:
@@ -84,17 +86,29 @@ class OnTape(Derivatives):
         return {name: name for name, shape in shapes if "float" in shape.dtype}
 
 
-def _result_overflows(op: Op, call: Call, point: Sequence[Array]) -> bool:
-    """In float16. A framework may then multiply the step that overflowed by a tangent of zero."""
+@np.errstate(all="ignore")
+def _overflowing_sets(op: Op, call: Call, stacks: Sequence[Array], runs: Sequence[Run]) -> Array:
+    """Where the function itself overflows, a framework may multiply that by a direction of zero."""
+    dtype = precision_of(call).dtype
+    if dtype != "float16":
+        # Tracked arrays do not follow the range of a wider type, so the results must tell.
+        least = float_format(dtype).largest / _LATER_SCALING
+        found = op.accuracy.compute(op, call, stacks, len(runs), dtype)
+        sizes = (abs(as_double(x)).reshape(len(runs), x[0].size) for x in found)
+        return np.asarray(np.any([(np.isfinite(x) & (x > least)).any(1) for x in sizes], 0))
 
-    def leaves_range(rounds_steps: bool) -> bool:
+    def leaves_range(index: int, rounds_steps: bool) -> bool:
         with running(run := Run(precision_of(replace(call, rounds_steps=rounds_steps)))):
-            results(op.formula(call), inputs_of(point))
+            results(op.formula(call), inputs_of([x[index, ...] for x in stacks]))
         return run.has_overflowed
 
     # A step that is NaN leaves every range, and so does not count.
-    is_narrow = op.is_built_in and precision_of(call).dtype == "float16"
-    return is_narrow and leaves_range(True) and not leaves_range(False)
+    return np.array(
+        [
+            run.has_overflowed and leaves_range(index, True) and not leaves_range(index, False)
+            for index, run in enumerate(runs)
+        ]
+    )
 
 
 def _of_second_order(found: Expectation) -> Expectation:

@@ -88,11 +88,12 @@ def _span(first: int, last: int, count: int, length: int) -> str:
     return text
 
 
-def kernel_rows(finding: Finding) -> dict[str, str]:
+def further_rows(finding: Finding) -> dict[str, str]:
     """As the terminal, junit.xml and the page label them."""
     return {
         "values": finding.values,
         "cotangent": finding.cotangent,
         "wrong": finding.wrong_elements,
         "traceback": finding.traceback,
+        "stage": finding.stage and f"{finding.stage} is the first to go wrong",
     }

@@ -7,7 +7,7 @@ from collections import defaultdict
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
 from . import outcomes
-from .details import kernel_rows
+from .details import further_rows
 from .outcomes import UnitOutcome
 from .plain_text import counted, printable, printable_line
 from .record import Finding, Report
@@ -102,7 +102,7 @@ def _details(finding: Finding) -> str:
         "expected": finding.expected,
         "observed": finding.observed,
         "problem": "" if finding.message == finding.observed else finding.message,
-        **kernel_rows(finding),
+        **further_rows(finding),
         "repro": finding.repro,
     }
     hanging = "\n" + " " * 10

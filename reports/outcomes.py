@@ -68,7 +68,9 @@ def in_type_order(names: Iterable[str]) -> list[str]:
 
 
 def _place_of(item: Result | Finding | Lost) -> Place:
-    return Place(item.op, item.api, item.property, str(item.target))
+    """A program's finding names its own ops where the unit that made it has none to name."""
+    api = item.op if isinstance(item, Finding) and item.apis else item.api
+    return Place(item.op, api, item.property, str(item.target))
 
 
 def units(report: Report) -> dict[Place, UnitOutcome]:

@@ -57,7 +57,7 @@ def file(
         stage=found.stage if target.mode_spec.compiled else "",
         failing_structures=found.count,
         failing_forms=[],
-        failing_dtypes=[evaluated.element_type],
+        failing_dtypes=sorted(set().union(*found.traits)),
         others=[],
         case=f"cases/{stem}.json",
         repro=f"repros/{stem}.py",
@@ -66,13 +66,13 @@ def file(
         elsewhere=[],
         suspect=False,
         depends_on_values=False,
-        failing_traits=[traits_line(found.traits)],
+        failing_traits=sorted(map(traits_line, found.traits)),
         reason=known.reason if known else None,
         link=known.link if known else None,
         wrong_elements=describe_wrong_elements(failure),
         also_fails=[]
         if is_general
-        else [AlsoFails(found.general_key, target.mode, traits_line(found.traits))],
+        else [AlsoFails(found.general_key, target.mode, traits_line(failing.traits))],
     )
     if known:
         finding.defect, finding.severity = known.defect, known.severity
@@ -132,13 +132,17 @@ def _script(
     ]
     script = source.with_entry(EntryPoint("observe", definitions), whole is not EAGER)
     compiled = f"observe({whole.template.format(source.function)})"
-    check = [f"result = {compiled}", 'print("observed: it returns")']
     if observed is not None:
         check = _check(target, failing, observed.expectation, compiled, source.function)
-    elif whole is not EAGER and found.stage != EAGER.name:
-        check.insert(0, f'observe({source.function})\nprint("eager: it returns", flush=True)')
-    if found.timeout is not None:
-        check.insert(0, f"faulthandler.dump_traceback_later({found.timeout:g}, exit=True)")
+    else:
+        check = ['print("expected: it returns", flush=True)']
+        if found.stage not in ("", EAGER.name):
+            check += [f"observe({source.function})", 'print("eager:    it returns", flush=True)']
+        if found.timeout is not None:
+            check.append('print("observed: a hang, if a timeout follows", flush=True)')
+            check.append(f"faulthandler.dump_traceback_later({found.timeout:g}, exit=True)")
+        check += ["try:", f"    {compiled}", "except Exception as error:"]
+        check += ['    print("observed:", type(error).__name__, error)', "    raise"]
     parts = [script.render_definitions(), repro.placed(script, "\n".join(check))]
     modules = set() if found.timeout is None else {"faulthandler"}
     uses_numpy = bool(re.search(r"\bnp\.", "".join(parts)))
@@ -158,7 +162,7 @@ def _check(
     seen = right.dtype if failure.observed is None else failure.observed.dtype.name
     lines = [
         f"expected = {repro.array(right.values[0, ...], right.values.dtype.name)}",
-        f'print("expected: {right.dtype}{place and " at "}{place}", expected.tolist())',
+        f'print("expected: {right.dtype}{place and " at "}{place}", expected.tolist(), flush=True)',
     ]
     if compiled != f"observe({function})":
         eager = backend.numpy_source(f"observe({function})", right.dtype)

@@ -12,7 +12,7 @@ from rich.text import Text
 
 from ..reference.dtypes import ALL
 from .defects import by_defect, new_defects_by_severity, other_places
-from .details import kernel_rows
+from .details import further_rows
 from .outcomes import SUSPECT, gpus, half_levels
 from .plain_text import counted, printable, printable_line
 from .record import HUNT, Finding, Report, Result
@@ -134,8 +134,7 @@ def _defect(
     }
     if first.message != first.observed and first.symptom != "accepts-invalid":
         rows["problem"] = first.message
-    rows["stage"] = first.stage and f"{first.stage} is the first to go wrong"
-    rows |= kernel_rows(first)
+    rows |= further_rows(first)
     # The traits also have the types that shrinking and the experiments tried.
     words = {w for f in findings for x in (*f.failing_dtypes, *f.failing_traits) for w in x.split()}
     if len(dtypes := [name for name in ALL if name in words]) > 1:

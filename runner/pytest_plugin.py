@@ -18,6 +18,7 @@ from rich.console import Console
 from ..adapters.targets import Target
 from ..adapters.workers.supervision import Supervisor, WorkerError
 from ..properties.cases.verdicts import one_line
+from ..properties.programs.searching import check_programs
 from ..properties.search.checking import check_unit
 from ..properties.search.units import NewFailure, Unit
 from ..reports import terminal
@@ -141,7 +142,8 @@ class _Gate:
 
         supervisor = _supervisor(config, unit.subject.target, self._settings)
         try:
-            recorder.add(check_unit(supervisor, unit, note_new))
+            search = check_unit if unit.blocks is None else check_programs
+            recorder.add(search(supervisor, unit, note_new))
         except BaseException:
             # Its answers to this test would reach the next one.
             supervisor.close()

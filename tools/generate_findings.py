@@ -21,10 +21,14 @@ from opconform.properties.cases.severity import SEVERITIES
 from opconform.properties.cases.subject import Subject
 from opconform.properties.cases.verdicts import SYMPTOMS, one_line
 from opconform.properties.judging.executor import Executor
+from opconform.properties.programs.failures import ProgramFailure
+from opconform.properties.programs.files import StoredProgram
+from opconform.properties.programs.judging import Failing, Judge
+from opconform.properties.programs.shrinking import first_stage
 from opconform.properties.search.confirming import CONFIRMING_RUNS, ConfirmedFailure
 from opconform.properties.search.failures import FailureGroup, key
 from opconform.properties.search.shrinking import FailingCase
-from opconform.reports import findings
+from opconform.reports import findings, program_findings
 from opconform.reports.record import Finding, TargetRecord
 from opconform.runner.baselines import reading
 from opconform.runner.baselines.baseline import decoded
@@ -35,6 +39,8 @@ FRAMEWORKS = {"tensorflow": "TensorFlow", "torch": "PyTorch", "jax": "JAX"}
 ABOUT_VALUES = ("wrong-values", "imprecise", "stray-write")
 MOST_APIS = 6
 MOST_SECONDS = 120
+# How long a script waits for a call that is known never to return.
+HANG_SECONDS = 10
 WIDTH = 160
 
 INTRODUCTION = """\
@@ -49,7 +55,7 @@ frameworks' source, and no maintainer has confirmed them. An imprecise result is
 [opconform's bound](numerics.md), which may be more than its framework promises.
 
 A keyword search of a stored copy of the upstream trackers found a related report for {linked}. It
-covered only linear algebra and was not exhaustive, so the others are not claimed to be new.
+was not exhaustive, so the others are not claimed to be new.
 
 `python tools/generate_findings.py` writes this page from the
 [builtin baseline](../runner/baselines/builtin.toml), and runs each script."""
@@ -63,9 +69,11 @@ class Shown(NamedTuple):
 
 
 def plainness(witness: Witness) -> tuple[object, ...]:
-    stored = decoded(witness.case)
+    stored, badness = decoded(witness.case), SYMPTOMS.index(witness.symptom.split("/")[1])
+    if isinstance(stored, StoredProgram):
+        return badness, len(stored.program.steps)
     return (
-        SYMPTOMS.index(witness.symptom.split("/")[1]),
+        badness,
         stored.prop.name == "gradients",
         not stored.subject.binding.native,
         stored.subject.target.mode != "eager",
@@ -108,7 +116,11 @@ def show(supervisor: Supervisor, defect: Defect) -> Shown | None:
     tries = CONFIRMING_RUNS if any(rule.flaky for rule in defect.rules) else 1
     for witness in sorted(defect.witnesses, key=plainness) * tries:
         stored = decoded(witness.case)
-        supervisor.timeout = stored.timeout or DEFAULT_TIMEOUT
+        supervisor.timeout = HANG_SECONDS if stored.timeout else DEFAULT_TIMEOUT
+        if isinstance(stored, StoredProgram):
+            if shown := show_program(supervisor, defect, stored):
+                return shown
+            continue
         executor = Executor(stored.subject.binding, stored.subject.target, supervisor)
         failures = stored.prop.judge(executor, stored.case).failures
         version, target = supervisor.facts["version"], executor.target
@@ -118,12 +130,26 @@ def show(supervisor: Supervisor, defect: Defect) -> Shown | None:
             if (name := key(executor, stored.prop, failure)).endswith(f"/{witness.symptom}"):
                 failing = FailingCase(stored.prop, None, stored.case, failure)
                 group = FailureGroup(name, failing, None)
-                confirmed = ConfirmedFailure(group, failing, 1, 1, stored.timeout)
+                confirmed = ConfirmedFailure(group, failing, 1, 1, stored.timeout and HANG_SECONDS)
                 record = TargetRecord(target.framework, version, target.mode, target.device)
                 finding, files = findings.file(executor, record, confirmed, Path(), defect.id)
                 if fails_alone(script := files[finding.repro].decode()):
                     return Shown(defect, finding, values_of(executor, stored.case), script)
     return None
+
+
+def show_program(supervisor: Supervisor, defect: Defect, stored: StoredProgram) -> Shown | None:
+    target, judge = stored.target, Judge(stored.target, supervisor)
+    evaluated = stored.evaluated(target)
+    if (failure := judge.alone(evaluated, judge.whole).failure) is None:
+        return None
+    failing = Failing(evaluated, failure)
+    stage, name = first_stage(judge, failing).name, failing.key
+    found = ProgramFailure(name, stored.program, failure, {failing.traits}, None, stage, name, 1, 1)
+    record = TargetRecord(target.framework, supervisor.facts["version"], target.mode, target.device)
+    finding, files = program_findings.file(target, record, found, Path(), defect.id)
+    script = files[finding.repro].decode()
+    return Shown(defect, finding, "", script) if fails_alone(script) else None
 
 
 def show_all(defects: Sequence[Defect]) -> list[Shown]:
@@ -149,9 +175,11 @@ def section(shown: Shown) -> str:
         # TensorFlow adds a path of the machine that it runs on.
         "observed": one_line(finding.observed.partition(" Python Code Location:")[0], WIDTH),
         "problem": one_line(finding.message, WIDTH) if finding.symptom in ABOUT_VALUES else "",
+        "stage": finding.stage,
     }
     modes = ", ".join(sorted({mode for rule in defect.rules for mode in rule.modes}))
-    notes = [f"{apis_of(defect)}; {modes}", f"[Script](../{finding.repro})"]
+    apis = ", ".join(f"`{api}`" for api in finding.apis) or apis_of(defect)
+    notes = [f"{apis}; {modes}", f"[Script](../{finding.repro})"]
     if defect.link:
         notes.append(f"[Upstream report]({defect.link})")
     if all(rule.depends_on_processor for rule in defect.rules):

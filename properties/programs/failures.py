@@ -13,7 +13,8 @@ class ProgramFailure:
     key: str
     program: Program
     failure: Failure
-    traits: Traits
+    # Those of each program that shrank to this key.
+    traits: set[Traits]
     known: Known | None
     # The name of the first stage of the compiler that shows it.
     stage: str

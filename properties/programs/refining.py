@@ -52,6 +52,8 @@ class Refiner:
         self._judge, self._unit, self._tally, self._steering = judge, unit, tally, steering
         self._had, self._on_new = had, on_new
         self._version = str(judge.supervisor.facts["version"])
+        # By the key of a shrunk program, the same with stand-ins.
+        self._general: dict[str, Failing] = {}
         self.programs: dict[tuple[str, str | None], ProgramFailure] = {}
         self.single_calls: dict[tuple[str, str | None], Culprit] = {}
 
@@ -59,8 +61,7 @@ class Refiner:
         self._tally.failed += 1
         shrinker = Shrinker(self._judge, failing, tries, deadline)
         shrinker.drop_calls()
-        key = shrinker.best.key
-        if key not in self._had and (key, None) not in self.programs:
+        if shrinker.best.key not in self._had:
             shrinker.simplify_inputs()
         single = as_single_call(shrinker.best)
         if single is None or not self._add_single_call(single, shrinker.best):
@@ -87,11 +88,12 @@ class Refiner:
         group = log.add(failing, log.entry_for(failing))
         self._tally.known += group.known is not None
         self._steering.note_finding(words(smallest.evaluated))
-        if (group.key, group.known_id) not in self.single_calls:
-            culprit = Culprit(subject, confirm(executor, group, failing))
-            if not culprit.confirmed.is_stall:
-                self.single_calls[group.key, group.known_id] = culprit
-                self._on_new(culprit)
+        if earlier := self.single_calls.get((group.key, group.known_id)):
+            earlier.confirmed.group.seen += group.seen
+            earlier.confirmed.group.traits |= group.traits
+        elif not (confirmed := confirm(executor, group, failing)).is_stall:
+            self.single_calls[group.key, group.known_id] = culprit = Culprit(subject, confirmed)
+            self._on_new(culprit)
         return True
 
     def _failing_without(self, failing: Failing, smallest: Failing) -> Failing | None:
@@ -109,15 +111,23 @@ class Refiner:
 
     def _add_program(self, failing: Failing, shrinker: Shrinker) -> None:
         smallest = shrinker.best
-        known = self._known(smallest.key, smallest.traits)
         self._steering.note_finding({step.word for step in smallest.evaluated.program.steps})
-        is_settled = known or smallest.key in self._had or (smallest.key, None) in self.programs
-        general = smallest if is_settled else shrinker.generalized()
+        if smallest.key not in self._general:
+            is_old = smallest.key in self._had
+            self._general[smallest.key] = smallest if is_old else shrinker.generalized()
+        general = self._general[smallest.key]
         if core := _kept_words(smallest, general):
             self._steering.note_finding(core)
-        if known is None and (known := self._known(general.key, general.traits)):
+        known = self._known(smallest.key, smallest.traits)
+        is_alike_in_type = general.traits == smallest.traits
+        if (
+            known is None
+            and is_alike_in_type
+            and (known := self._known(general.key, general.traits))
+        ):
             smallest = general
         found = self._failure(smallest, known, shrinker.stage.name, general.key)
+        is_settled = smallest.key in self._had or (smallest.key, None) in self.programs
         if not (known or is_settled):
             found = self._confirmed(found, smallest)
             if not found.failed_runs and smallest is not failing:
@@ -134,6 +144,7 @@ class Refiner:
         self._tally.known += found.known is not None
         if (first := self.programs.setdefault((found.key, found.known_id), found)) is not found:
             first.count += 1
+            first.traits |= found.traits
         elif found.key not in self._had:
             self._on_new(found)
 
@@ -147,7 +158,16 @@ class Refiner:
         program, failure = failing.evaluated.program, failing.failure
         timeout = self._judge.supervisor.timeout if failure.symptom == "timeout" else None
         return ProgramFailure(
-            failing.key, program, failure, failing.traits, known, stage, general_key, 0, 0, timeout
+            failing.key,
+            program,
+            failure,
+            {failing.traits},
+            known,
+            stage,
+            general_key,
+            0,
+            0,
+            timeout,
         )
 
     def _confirmed(self, found: ProgramFailure, failing: Failing) -> ProgramFailure:

@@ -31,8 +31,6 @@ _MOST_SHRINK_TRIES = 150
 _MOST_SHRINK_SECONDS = 25
 # After this many in a row come to nothing, the blocks make no program.
 _FRUITLESS_DRAWS = 300
-# Of the programs with a call that the baseline knows to fail, this share still runs.
-_PROBED = 0.1
 _OF_ORDINARY_VALUES = frozenset([*VALUE_WORDS[:2], *ERROR_WORDS])
 
 
@@ -44,7 +42,10 @@ class _Search:
         memory: UnitMemory,
         had: Collection[str],
         on_new: Callable[[ProgramFailure | Culprit], None],
+        known_share: float,
     ) -> None:
+        """`known_share` of the programs with a call that the baseline knows to fail still run."""
+        self._known_share = known_share
         assert unit.blocks is not None
         target, seed = unit.subject.target, f"{unit.seed} {unit.prop.name} {memory.turns}"
         supervisor.prepare(target)
@@ -102,7 +103,7 @@ class _Search:
                     if entry.symptom == "timeout" and entry.covers(own.union(FAILURE_WORDS)):
                         share = 0
                     elif entry.applies_to(self.version) and entry.covers(own | _OF_ORDINARY_VALUES):
-                        share = min(share, _PROBED)
+                        share = min(share, self._known_share)
         is_kept = self._chance.random() < share
         self._tally.avoided += not is_kept
         return is_kept
@@ -147,7 +148,9 @@ class _Search:
             return
         self._tally.failed += 1
         self._refiner.add(
-            ProgramFailure(entry.key, stored.program, failure, failing.traits, entry, "", entry.key)
+            ProgramFailure(
+                entry.key, stored.program, failure, {failing.traits}, entry, "", entry.key
+            )
         )
 
     def result(self) -> UnitResult:
@@ -176,7 +179,8 @@ def check_programs(
             own = replace(unit, subject=found.subject)
             tell(NewFailure(own, search.version, search.gpu, found.confirmed))
 
-    search = _Search(supervisor, unit, UnitMemory(), (), tell_of)
+    # So that the programs do not depend on the baseline, but for those that would hang.
+    search = _Search(supervisor, unit, UnitMemory(), (), tell_of, known_share=1)
     for _ in range(math.ceil(unit.budget * unit.rounds / search.pack_cost)):
         if not search.try_pack():
             break
@@ -190,7 +194,7 @@ def hunt_programs(
     """A new finding ends the round, so that it reaches the disk at once."""
     unit, past, latest = given.unit, given.memory, time.monotonic() + given.time_left
     found: list[object] = []
-    search = _Search(supervisor, unit, past, given.had, found.append)
+    search = _Search(supervisor, unit, past, given.had, found.append, known_share=0.1)
     began = time.monotonic()
     if not past.has_replayed:
         search.replay_witnesses()

@@ -28,22 +28,23 @@ def is_alike(earlier: Failure, later: Failure) -> bool:
     return later.symptom in _WRONG_NUMBERS and earlier.symptom in {*_WRONG_NUMBERS, "imprecise"}
 
 
+def first_stage(judge: Judge, failing: Failing) -> Stage:
+    """The earlier ones are far quicker, so a program is shrunk in the first that shows it."""
+    *earlier, whole = judge.target.mode_spec.stages
+    for stage in earlier:
+        failure = judge.alone(failing.evaluated, stage).failure
+        if failure is not None and is_alike(failing.failure, failure):
+            return stage
+    return whole
+
+
 class Shrinker:
     """It stops after `tries` programs, or at the deadline."""
 
     def __init__(self, judge: Judge, failing: Failing, tries: float, deadline: float) -> None:
         self._judge, self._tries, self._deadline = judge, tries, deadline
         self._seen: set[str] = set()
-        self.best, self.stage = failing, self.first_stage(failing)
-
-    def first_stage(self, failing: Failing) -> Stage:
-        """The earlier ones are far quicker, so a program is shrunk in the first that shows it."""
-        *earlier, whole = self._judge.target.mode_spec.stages
-        for stage in earlier:
-            failure = self._judge.alone(failing.evaluated, stage).failure
-            if failure is not None and is_alike(failing.failure, failure):
-                return stage
-        return whole
+        self.best, self.stage = failing, first_stage(judge, failing)
 
     def drop_calls(self) -> None:
         self._seen.add(self.best.evaluated.program.identity)

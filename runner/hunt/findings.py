@@ -80,7 +80,8 @@ class FindingStore:
         for subject, its_target, confirmed in judged_culprits(done, self._baseline):
             self._add_traits(self._add_refined(subject, its_target, confirmed), confirmed.group)
         for found in done.programs:
-            self._add_refined(done.unit.subject, target, found)
+            finding = self._add_refined(done.unit.subject, target, found).finding
+            finding.failing_traits = _joined(finding.failing_traits, _lines(found.traits))
         for group in done.groups:
             seen = group.key, str(target), group.known_id
             if seen not in self._stale and (saved := self.saved.get(seen)):

@@ -140,19 +140,21 @@ class Recorder:
     def add(self, done: UnitResult) -> None:
         report, tally, subject = self._report, done.tally, done.unit.subject
         target = target_record(subject.target, done.version, done.gpu)
+        others = judged_culprits(done, self._baseline)
+        groups = [(target, group) for group in done.groups]
+        groups += [(its_target, confirmed.group) for _, its_target, confirmed in others]
         self._met += [
             Met(
                 key=group.key,
-                target=target,
+                target=its_target,
                 status="known" if group.known else "new",
                 failing_traits=sorted(map(findings.traits_line, group.traits)),
                 depends_on_values=group.depends_on_values,
                 defect=group.known_id,
             )
-            for group in done.groups
+            for its_target, group in groups
         ]
         own: list[Found] = [*done.confirmed_failures, *done.programs]
-        others = judged_culprits(done, self._baseline)
         for its_subject, its_target, confirmed in *((subject, target, x) for x in own), *others:
             self._file(its_subject, its_target, confirmed, done.unit.prop.name)
         for place, seen in list(self._unconfirmed.items()):

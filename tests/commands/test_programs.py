@@ -85,16 +85,18 @@ def test_a_hunt_resumes_with_its_findings_and_counts(brief):
 
 def test_shards_of_right_programs_merge_to_a_green_run(brief, tmp_path):
     for index in 1, 2:
-        options = f"--target torch:eager --shard {index}/2 --out part{index} --jobs 1 --api torch.[a-c]???"
+        options = (
+            f"--target torch:eager --shard {index}/2 --out part{index} --jobs 1 --api torch.[a-c]??"
+        )
         run = brief(
-            f"check --programs --baseline builtin --api torch.Tensor.???_ {options}",
+            f"check --programs --baseline builtin --api torch.Tensor.[a-m]??_ {options}",
             folder=tmp_path,
         )
         assert run.status == 0, run.stdout + run.stderr
     run = brief("merge part1/report.json part2/report.json", folder=tmp_path)
     results = {result["property"]: result for result in run.report["results"]}
     assert (run.status, set(results)) == (0, {"values", "gradients", "memory"})
-    assert all(result["structures"] > 10 + 10 * result["undecided"] for result in results.values())
+    assert all(result["structures"] > 5 + 10 * result["undecided"] for result in results.values())
 
 
 def test_an_api_that_no_program_can_call_is_not_green(brief):

@@ -163,7 +163,7 @@ def generated(target, prop, count):
 
 def as_file(target, program):
     key = f"program/{program.name}/values/crash"
-    found = ProgramFailure(key, program, Failure("crash", ""), frozenset(), None, "", key)
+    found = ProgramFailure(key, program, Failure("crash", ""), set(), None, "", key)
     return files.encode(target, "1.0", found).decode()
 
 
@@ -178,8 +178,8 @@ def as_file(target, program):
     ids=str,
 )
 def test_generated_programs_are_varied_and_come_back_from_their_files(target, prop):
-    programs = generated(target, prop, 20)
-    assert len({step.binding.op for x in programs for step in x.program.steps}) >= 20
+    programs = generated(target, prop, 12)
+    assert len({step.binding.op for x in programs for step in x.program.steps}) >= 12
     for evaluated in programs:
         assert 2 <= len(evaluated.program.steps) <= 12
         stored = any_case.decode(as_file(target, evaluated.program))

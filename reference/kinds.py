@@ -14,7 +14,7 @@ from .calls import Call
 from .derivatives.affine import Affine
 from .derivatives.differences import Differences
 from .derivatives.solves import WideSteps
-from .derivatives.tracked import OnTape
+from .derivatives.tracked import UnlessOverflowing
 from .dtypes import FLOATS, INEXACT, INTEGERS, Array
 from .inputs.by_recipe import ByRecipe
 from .inputs.elements import Compared, Copied, Systems, Terms
@@ -61,7 +61,7 @@ class Formula(Kind):
     """
 
     def __init__(self, specials: Sequence[tuple[int, float]] = ((0, math.nan),)) -> None:
-        super().__init__(FormulaValues(tuple(specials)), KeepingNans(), OnTape(), FLOATS)
+        super().__init__(FormulaValues(tuple(specials)), KeepingNans(), UnlessOverflowing(), FLOATS)
 
 
 class FormulaOr(Kind):

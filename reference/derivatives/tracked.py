@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import ClassVar
 
 import numpy as np
 
@@ -30,8 +29,6 @@ _LATER_SCALING = 2**12
 
 class OnTape(Derivatives):
     most_elements = math.inf, 20_000
-    # Whether an overflow at one element can reach the derivatives of the others.
-    mixes_elements: ClassVar[bool] = True
 
     def expect(
         self,
@@ -62,10 +59,12 @@ class OnTape(Derivatives):
         expected = [expectation(nodes, shape, runs) for nodes, shape in pairs]
         if wanted.order == 2:
             expected = list(map(_of_second_order, expected))
-        is_open = np.zeros(len(runs), bool)
-        if op.is_built_in and self.mixes_elements:
-            is_open = _overflowing_sets(op, call, stacks, runs)
+        is_open = self.open_sets(op, call, stacks, runs)
         return [_left_open(x, is_open) for x in expected]
+
+    def open_sets(self, op: Op, call: Call, stacks: Sequence[Array], runs: Sequence[Run]) -> Array:
+        """For each value set, whether no derivative is owed there."""
+        return np.zeros(len(runs), bool)
 
     def cost(self, op: Op, call: Call) -> float:
         if not call.inputs:
@@ -86,29 +85,32 @@ class OnTape(Derivatives):
         return {name: name for name, shape in shapes if "float" in shape.dtype}
 
 
-@np.errstate(all="ignore")
-def _overflowing_sets(op: Op, call: Call, stacks: Sequence[Array], runs: Sequence[Run]) -> Array:
-    """Where the function itself overflows, a framework may multiply that by a direction of zero."""
-    dtype = precision_of(call).dtype
-    if dtype != "float16":
-        # Tracked arrays do not follow the range of a wider type, so the results must tell.
-        least = float_format(dtype).largest / _LATER_SCALING
-        found = op.accuracy.compute(op, call, stacks, len(runs), dtype)
-        sizes = (abs(as_double(x)).reshape(len(runs), x[0].size) for x in found)
-        return np.asarray(np.any([(np.isfinite(x) & (x > least)).any(1) for x in sizes], 0))
+class UnlessOverflowing(OnTape):
+    """For the catalogue's formulas, whose values are not chosen to keep each step in range."""
 
-    def leaves_range(index: int, rounds_steps: bool) -> bool:
-        with running(run := Run(precision_of(replace(call, rounds_steps=rounds_steps)))):
-            results(op.formula(call), inputs_of([x[index, ...] for x in stacks]))
-        return run.has_overflowed
+    @np.errstate(all="ignore")
+    def open_sets(self, op: Op, call: Call, stacks: Sequence[Array], runs: Sequence[Run]) -> Array:
+        """A framework may multiply a step that has overflowed by a direction of zero."""
+        dtype = precision_of(call).dtype
+        if dtype != "float16":
+            # Tracked arrays do not follow the range of a wider type, so the results must tell.
+            least = float_format(dtype).largest / _LATER_SCALING
+            found = op.accuracy.compute(op, call, stacks, len(runs), dtype)
+            sizes = (abs(as_double(x)).reshape(len(runs), x[0].size) for x in found)
+            return np.asarray(np.any([(np.isfinite(x) & (x > least)).any(1) for x in sizes], 0))
 
-    # A step that is NaN leaves every range, and so does not count.
-    return np.array(
-        [
-            run.has_overflowed and leaves_range(index, True) and not leaves_range(index, False)
-            for index, run in enumerate(runs)
-        ]
-    )
+        def leaves_range(index: int, rounds_steps: bool) -> bool:
+            with running(run := Run(precision_of(replace(call, rounds_steps=rounds_steps)))):
+                results(op.formula(call), inputs_of([x[index, ...] for x in stacks]))
+            return run.has_overflowed
+
+        # A step that is NaN leaves every range, and so does not count.
+        return np.array(
+            [
+                run.has_overflowed and leaves_range(index, True) and not leaves_range(index, False)
+                for index, run in enumerate(runs)
+            ]
+        )
 
 
 def _of_second_order(found: Expectation) -> Expectation:

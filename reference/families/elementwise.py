@@ -99,7 +99,6 @@ class _AtElements(OnTape):
     points: ByElement
     # The same function, written so that its derivative cancels where a correct kernel's may.
     formula: Callable[..., Array] | None
-    mixes_elements = False
 
     def values(self, rng: Random, op: Op, call: Call, directions: Sequence[Shape]) -> list[Array]:
         return self.points.for_derivative(rng, call, directions)

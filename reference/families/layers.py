@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..calls import Call
-from ..derivatives.tracked import OnTape
+from ..derivatives.tracked import UnlessOverflowing
 from ..dtypes import FLOATS, Array
 from ..inputs.formula_values import FormulaValues
 from ..inputs.roles import Data
@@ -141,7 +141,7 @@ class _PreparedValues(FormulaValues):
 
 
 @dataclass(frozen=True)
-class _AtPreparedPoints(OnTape):
+class _AtPreparedPoints(UnlessOverflowing):
     prepare: Preparer
 
     def values(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from ..inputs.sampling import WITH_AN_AXIS, Draw, UnfitOperand
+from ..inputs.sampling import WITH_AN_AXIS, Draw
 from ..rules.constraints import Constraint
 from ..rules.shapes import MAX_RANK, Dim, Dims, Shape, Unranked, resolve_axes, times
 
@@ -97,17 +97,6 @@ def array_with_unit_axes(draw: Draw, ranks: Sequence[int]) -> tuple[int, ...]:
     if draw.has_operand:
         return sizes
     return tuple(1 if draw.flag("unit-axis", 3) else size for size in sizes)
-
-
-def as_multiples(draw: Draw, sizes: Sequence[int], factors: Mapping[int, int]) -> tuple[int, ...]:
-    """A first input's drawn sizes, where each axis among `factors` is a multiple of its own."""
-    result = list(sizes)
-    for axis, factor in factors.items():
-        if not draw.has_operand:
-            result[axis] *= factor
-        elif sizes[axis] % factor:
-            raise UnfitOperand
-    return tuple(result)
 
 
 def stretchable(draw: Draw, label: str, sizes: tuple[int, ...]) -> tuple[int, ...]:

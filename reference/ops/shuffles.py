@@ -8,7 +8,7 @@ import numpy as np
 from ..attributes import Flag, Integer
 from ..calls import Call, call
 from ..dtypes import Array
-from ..families.moves import as_multiples, with_size
+from ..families.moves import with_size
 from ..inputs.sampling import Draw
 from ..kinds import Moves
 from ..op import op
@@ -60,9 +60,14 @@ def _fitted(
 
     An operand's sizes are given, so there the factor shrinks until it fits them.
     """
-    while draw.has_operand and any(sizes[axis] % factor**n for axis, n in powers.items()):
-        factor -= 1
-    return as_multiples(draw, sizes, {axis: factor**n for axis, n in powers.items()}), factor
+    if draw.has_operand:
+        while any(sizes[axis] % factor**power for axis, power in powers.items()):
+            factor -= 1
+        return sizes, factor
+    multiples = list(sizes)
+    for axis, power in powers.items():
+        multiples[axis] *= factor**power
+    return tuple(multiples), factor
 
 
 def _shuffle_sample(draw: Draw, dtype: str) -> Call:

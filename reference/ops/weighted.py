@@ -10,7 +10,7 @@ import numpy as np
 from ..accuracy.tracked import KeepingNans
 from ..attributes import Flag, Integer, OptionalIntegers, Real
 from ..calls import Call, call
-from ..derivatives.tracked import OnTape
+from ..derivatives.tracked import UnlessOverflowing
 from ..dtypes import FLOATS, Array, as_array
 from ..families.reductions import (
     OF_AXES,
@@ -65,14 +65,14 @@ class _WeightValues(_LongFormulaValues):
 
 
 @dataclass(frozen=True)
-class _AtZeroWeights(OnTape):
+class _AtZeroWeights(UnlessOverflowing):
     def values(self, rng: Random, op: Op, call: Call, directions: Sequence[Shape]) -> list[Array]:
         return _with_zero_weights(rng, call, super().values(rng, op, call, directions) or [])
 
 
 _WEIGHTED = Kind(_WeightValues(_SPECIALS), KeepingNans(), _AtZeroWeights(), FLOATS)
 # Kernels regroup the terms of an integral, which decides what a NaN or an infinity leads to.
-_INTEGRAL = Kind(_LongFormulaValues(()), KeepingNans(), OnTape(), FLOATS)
+_INTEGRAL = Kind(_LongFormulaValues(()), KeepingNans(), UnlessOverflowing(), FLOATS)
 _WEIGHTS = {"weights": Data(FLOATS, is_positive=True)}
 _OF_TWO = (TAKES_TYPE, TYPES_MATCH, FITS_TERMS)
 

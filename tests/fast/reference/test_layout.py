@@ -9,7 +9,7 @@ from reference_samples import sampled_calls
 
 from opconform.reference import InvalidCall, dtypes, evaluate
 from opconform.reference.calls import Call
-from opconform.reference.inputs.sampling import Draw, UnfitOperand
+from opconform.reference.inputs.sampling import Draw
 from opconform.reference.inputs.value_classes import general
 from opconform.reference.op import OPS
 
@@ -237,9 +237,10 @@ def test_a_call_is_drawn_around_a_given_operand(name):
     OPS[name].result(call)
 
 
-def test_an_operand_that_the_factor_does_not_divide_is_unfit():
-    with pytest.raises(UnfitOperand):
-        OPS["pixel_shuffle"].draw(Draw(lambda asked, options: 0, operand=(3, 2, 2)), "float32")
+@pytest.mark.parametrize(("channels", "factor"), [(8, 2), (3, 1)])
+def test_the_factor_shrinks_until_it_fits_an_operand(channels, factor):
+    draw = Draw(lambda asked, options: 0, operand=(channels, 2, 2))
+    assert OPS["pixel_shuffle"].draw(draw, "float32").attrs["factor"] == factor
 
 
 @pytest.mark.parametrize("index", ["x", "1:2:3:4", "0]; print(1) #", "", "1.5", 3])

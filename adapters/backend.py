@@ -24,6 +24,8 @@ class Inference:
     hides: Literal["anything", "lengths", "all", "nothing"]
     # The messages by which it says that it needs to know what is hidden.
     declines: re.Pattern[str] | None = None
+    # As a finding says it.
+    manner: str = "by tracing"
 
 
 class Stage(NamedTuple):

@@ -1,14 +1,67 @@
-"""Words for what helps a kernel's author: the kind of values, and where the errors lie."""
+"""A finding in words: what goes wrong, what surrounds the call, and where the errors lie."""
+
+from typing import get_args
 
 import numpy as np
 
-from ..properties.cases.case import Case
+from ..adapters.staging import Derivative
+from ..properties.cases.case import Case, Structure
 from ..properties.cases.subject import Subject
-from ..properties.cases.verdicts import Failure
+from ..properties.cases.verdicts import OF_A_LATER_CALL, Failure
 from ..reference.dtypes import Array, as_double
 from .record import Finding
 
 _TILES = (1024, 512, 256, 128, 64, 32, 16)
+_HEADLINES = {
+    "wrong-values": "gives wrong values",
+    "imprecise": "is imprecise",
+    "wrong-shape": "gives the wrong shape",
+    "wrong-layout": "gives the wrong layout",
+    "stray-write": "writes to memory that is not its result",
+    "wrong-dtype": "gives the wrong element type",
+    "wrong-device": "puts its result on the wrong device",
+    "accepts-invalid": "accepts an invalid call",
+    "rejects-valid": "refuses a valid call",
+    "crash": "kills the process",
+    "timeout": "hangs",
+}
+_SUBJECTS = {
+    "gradients": "The {kind} derivative of {api}",
+    "shapes": "Shape inference for {api}",
+    "memory": "On strided input, {api}",
+}
+
+
+def headline(finding: Finding) -> str:
+    kind = finding.key.rpartition("/")[2].partition("-at-")[0]
+    kind = kind if kind in get_args(Derivative) else "reverse"
+    subject = _SUBJECTS.get(finding.property, "{api}").format(api=finding.api, kind=kind)
+    if finding.apis:
+        subject = "The gradient of a" if finding.property == "gradients" else "A"
+        subject += f" program of {', '.join(finding.apis)}"
+    if finding.key.endswith(OF_A_LATER_CALL):
+        return f"{subject} damages the process, which dies in a later call"
+    return f"{subject} {_HEADLINES.get(finding.symptom, 'fails')}"
+
+
+def describe_staging(subject: Subject, structure: Structure) -> str:
+    """What ran besides the call itself."""
+    staging, parts = structure.staging, []
+    site, inference = subject.site(structure.call, staging), subject.target.mode_spec.inference
+    if staging.wrt:
+        of = subject.op.invariants(structure.call).get(staging.through, "the result")
+        varied = ", ".join(site.names[position] for position in staging.wrt)
+        along = ", ".join(site.parameters[len(site.names) :])
+        parts.append(f"the {staging.derivative} derivative of {of} in {varied}, given {along}")
+        if projection := subject.op.projection(structure.call):
+            parts.append(f"after {projection}")
+    if staging.inferring and inference is not None:
+        parts.append(f"its shape and type are inferred {inference.manner}, and nothing is computed")
+    elif staging.told:
+        parts.append("traced with unknown sizes")
+    if staging.mapped:
+        parts.append("under vmap")
+    return ", ".join(parts)
 
 
 def describe_values(subject: Subject, case: Case, failure: Failure) -> str:
@@ -91,6 +144,7 @@ def _span(first: int, last: int, count: int, length: int) -> str:
 def further_rows(finding: Finding) -> dict[str, str]:
     """As the terminal, junit.xml and the page label them."""
     return {
+        "run as": finding.staging,
         "values": finding.values,
         "cotangent": finding.cotangent,
         "wrong": finding.wrong_elements,

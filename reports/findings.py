@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +13,8 @@ from ..properties.cases.case import Case, Structure
 from ..properties.cases.subject import Subject
 from ..properties.cases.traits import Traits, failure_traits
 from ..properties.cases.unknown_sizes import as_told
-from ..properties.cases.verdicts import OF_A_LATER_CALL, Failure, describe_claim
+from ..properties.cases.verdicts import OF_A_LATER_CALL, Failure, describe_claim, one_line
+from ..properties.judging.executor import lanes
 from ..properties.programs.failures import ProgramFailure
 from ..properties.search.confirming import ConfirmedFailure
 from ..properties.search.failures import FailureGroup
@@ -22,7 +23,7 @@ from ..reference.dtypes import Array
 from ..reference.rules.shapes import Shape
 from .coverage import telling_lines
 from .defects import name_defects
-from .details import describe_values, describe_wrong_elements
+from .details import describe_staging, describe_values, describe_wrong_elements
 from .record import AlsoFails, Finding, Result, Sighting, TargetRecord
 from .repro import repro_script
 from .windows import window
@@ -81,6 +82,7 @@ def file(
     name, known, sightings = confirmed.group.key, confirmed.group.known, confirmed.group.seen
     structure, flaky = case.structure, confirmed.failed_runs < confirmed.runs
     expected, observed = answers(subject, structure, failure)
+    dtype = subject.op.element_type(structure.neighbour or structure.call)
     finding = Finding(
         key=name,
         op=subject.op.name,
@@ -99,8 +101,8 @@ def file(
         expected=expected,
         observed=observed,
         failing_structures=len(sightings),
-        failing_forms=sorted({seen.form.name for seen, _ in sightings}),
-        failing_dtypes=sorted({subject.op.element_type(seen.call) for seen, _ in sightings}),
+        failing_forms=sorted({structure.form.name, *(x.form.name for x, _ in sightings)}),
+        failing_dtypes=sorted({dtype, *(subject.op.element_type(x.call) for x, _ in sightings)}),
         others=_others(
             subject, confirmed.group, describe_inputs(subject, structure), failure.message
         ),
@@ -118,6 +120,9 @@ def file(
         wrong_elements=describe_wrong_elements(failure),
         cotangent=describe_cotangent(case, failure),
         traceback=failure.traceback,
+        dtype=dtype,
+        staging=describe_staging(subject, structure),
+        arguments=_describe_arguments(subject, case, failure),
         also_fails=[
             AlsoFails(x.key, x.mode, traits_line(x.traits)) for x in confirmed.group.also_fails
         ],
@@ -150,6 +155,22 @@ def describe_inputs(subject: Subject, structure: Structure) -> str:
         notes = [" unmapped" if axis is None else f" mapped at {axis}" for axis in staging.mapped]
     described = zip(subject.op.input_names(len(call.inputs)), call.inputs, notes, strict=True)
     return ", ".join(f"{name}: {shape}{note}" for name, shape, note in described)
+
+
+def _describe_arguments(subject: Subject, case: Case, failure: Failure) -> str:
+    """Where the values matter: those of the inputs, tangents and cotangents of the failing call."""
+    staging = case.structure.staging
+    if staging.inferring or failure.claims is not None:
+        return ""
+    names = subject.site(case.structure.call, staging).parameters
+    arrays = lanes(case) if staging.mapped else [x[failure.index, ...] for x in case.arrays]
+    return show_arguments(dict(zip(names, arrays, strict=True)))
+
+
+def show_arguments(arrays: Mapping[str, Array]) -> str:
+    """Of a large array, its corners."""
+    filled = ((name, x) for name, x in arrays.items() if x.size)
+    return "\n".join(f"{name} = {one_line(show_array(x, x.dtype.name), 300)}" for name, x in filled)
 
 
 def describe_cotangent(case: Case, failure: Failure) -> str:

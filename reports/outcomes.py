@@ -9,7 +9,7 @@ from .defects import by_defect
 from .plain_text import counted
 from .record import Finding, Fixed, Lost, Report, Result, TargetRecord
 
-Status = Literal["new", "lost", "known", "passed", "unsupported", "undecided"]
+Status = Literal["new", "lost", "known", "passed", "unsupported", "undecided", "untried"]
 SUSPECT = "The reference is suspect: every framework that ran this case fails in the same way."
 
 
@@ -38,6 +38,8 @@ class UnitOutcome:
     findings: list[Finding] = field(default_factory=list)
     lost: list[Lost] = field(default_factory=list)
     fixed: list[Fixed] = field(default_factory=list)
+    # Why it got no generated case, if it got none.
+    untried: str | None = None
 
     def total(self, count: str) -> int:
         return sum(getattr(result, count) for result in self.results)
@@ -59,6 +61,8 @@ class UnitOutcome:
             return "known"
         if self.total("compared"):
             return "passed"
+        if self.untried and not self.results:
+            return "untried"
         return "unsupported" if self.total("unsupported") else "undecided"
 
 
@@ -67,7 +71,7 @@ def in_type_order(names: Iterable[str]) -> list[str]:
     return [name for name in ALL if name in distinct] + sorted(distinct - set(ALL))
 
 
-def _place_of(item: Result | Finding | Lost) -> Place:
+def place_of(item: Result | Finding | Lost) -> Place:
     """A program's finding names its own ops where the unit that made it has none to name."""
     api = item.op if isinstance(item, Finding) and item.apis else item.api
     return Place(item.op, api, item.property, str(item.target))
@@ -80,14 +84,28 @@ def units(report: Report) -> dict[Place, UnitOutcome]:
         return found.setdefault(place, UnitOutcome(place))
 
     for result in report.results:
-        at(_place_of(result)).results.append(result)
+        at(place_of(result)).results.append(result)
     for finding in report.findings:
-        at(_place_of(finding)).findings.append(finding)
+        at(place_of(finding)).findings.append(finding)
     for lost in report.lost:
-        at(_place_of(lost)).lost.append(lost)
+        at(place_of(lost)).lost.append(lost)
     for fixed in report.fixed:
         at(_place_in_key(fixed, found)).fixed.append(fixed)
     return found
+
+
+def with_untried(report: Report) -> list[UnitOutcome]:
+    found = units(report)
+    for unit in report.unreached:
+        place = Place(unit.op, unit.api, unit.property, unit.target)
+        found.setdefault(place, UnitOutcome(place)).untried = unit.cause
+    return list(found.values())
+
+
+def failing_types(finding: Finding) -> list[str]:
+    """Its example's, those of the search, and those that shrinking and the experiments tried."""
+    tried = {word for line in finding.failing_traits for word in line.split()}.intersection(ALL)
+    return in_type_order(filter(None, [finding.dtype, *finding.failing_dtypes, *tried]))
 
 
 def _place_in_key(fixed: Fixed, places: Iterable[Place]) -> Place:
@@ -180,7 +198,7 @@ def verdict(report: Report) -> RunVerdict:
 def totals(report: Report) -> str:
     """The size of the run, in a sentence that holds no foreign text."""
     done = [result for result in report.results if result.compared]
-    apis = {(family(result.target), result.api) for result in done}
+    apis = {(family(x.target), api) for x in done for api in x.apis or [x.api]}
     text = (
         f"{counted(sum(result.compared for result in done), 'call')} compared, through "
         f"{counted(len(apis), 'api')} on {counted(len({r.target for r in done}), 'target')}, "

@@ -20,7 +20,7 @@ from ..reference.dtypes import Array
 from . import repro
 from .defects import name_defects
 from .details import describe_wrong_elements
-from .findings import Filed, show_array, traits_line
+from .findings import Filed, show_arguments, show_array, traits_line
 from .record import AlsoFails, Finding, TargetRecord
 from .repro_imports import script_top
 from .windows import window
@@ -35,6 +35,10 @@ def file(
     evaluated, failure, known = evaluate(found.program, target), found.failure, found.known
     failing, (_, api, prop, symptom) = Failing(evaluated, failure), found.key.split("/")
     expected, observed = answers(failing)
+    source, run = (
+        Source(target, [evaluated]),
+        found.program.runs[failing.observed.run if failing.observed else -1],
+    )
     is_general = found.general_key == found.key
     finding = Finding(
         key=found.key,
@@ -49,11 +53,14 @@ def file(
         flaky=found.failed_runs < found.runs,
         failed_runs=found.failed_runs,
         runs=found.runs,
-        call=str(Source(target, [evaluated]).call),
+        call=str(source.call),
         inputs=describe_inputs(evaluated),
         message=failure.message,
         expected=expected,
         observed=observed,
+        dtype=evaluated.element_type,
+        staging="the reverse derivative of its results" if found.program.wrt else "",
+        arguments=show_arguments({source.names[0][name]: x for name, x in run.arrays.items()}),
         stage=found.stage if target.mode_spec.compiled else "",
         failing_structures=found.count,
         failing_forms=[],

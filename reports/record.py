@@ -72,6 +72,8 @@ class Result(Struct, kw_only=True):
     domain_traits: list[str] = []
     # What the framework said of the first call that was unsupported.
     unsupported_reason: str = ""
+    # Why the first call that was undecided was.
+    undecided_reason: str = ""
     # Structures that needed more than --max-memory.
     over_cap: int = 0
     # Structures that an interpreter would take too long over.
@@ -175,6 +177,10 @@ class Finding(Struct, kw_only=True):
     # For a wrong gradient, and for a user's kernel that raised.
     cotangent: str = ""
     traceback: str = ""
+    # Of its example: the element type, what surrounds the call, and the values that are few.
+    dtype: str = ""
+    staging: str = ""
+    arguments: str = ""
     # For a program: the apis that are left in it, and the first stage of a compiler that shows it.
     apis: list[str] = []
     stage: str = ""

@@ -15,35 +15,16 @@ from ..adapters.workers.outcomes import NO_REFUSAL
 from ..adapters.workers.supervision import RUNAWAY, RUNAWAY_GROWTH
 from ..properties.cases.case import Case
 from ..properties.cases.subject import Subject
-from ..properties.cases.verdicts import OF_A_LATER_CALL, Failure
+from ..properties.cases.verdicts import Failure
 from ..properties.judging.executor import arguments, lanes
 from ..properties.search.confirming import ConfirmedFailure
 from ..reference import dtypes
 from ..reference.accuracy.expectation import Expectation
 from ..reference.dtypes import Array, as_double
 from ..reference.expressions import definitions
+from .details import headline
 from .record import Finding
 from .repro_imports import script_top
-
-_HEADLINES = {
-    "wrong-values": "gives wrong values",
-    "imprecise": "is imprecise",
-    "wrong-shape": "gives the wrong shape",
-    "wrong-layout": "gives the wrong layout",
-    "stray-write": "writes to memory that is not its result",
-    "wrong-dtype": "gives the wrong element type",
-    "wrong-device": "puts its result on the wrong device",
-    "accepts-invalid": "accepts an invalid call",
-    "rejects-valid": "refuses a valid call",
-    "crash": "kills the process",
-    "timeout": "hangs",
-}
-
-_SUBJECTS = {
-    "gradients": "The {kind} derivative of {}",
-    "shapes": "Shape inference for {}",
-    "memory": "On strided input, {}",
-}
 
 _MEMORY_WATCH = f"""\
 def peak():
@@ -90,7 +71,7 @@ def repro_script(
         parts.insert(-1, _MEMORY_WATCH)
     uses_numpy = bool(re.search(r"\bnp\.", "".join(parts)))
     top = script_top(subject.target, scripts, modules, uses_numpy, folder / finding.repro)
-    title = heading(finding, case.structure.staging.derivative)
+    title = heading(finding)
     return "\n\n\n".join([f"{title}\n\n{top}", *parts]) + "\n"
 
 
@@ -123,17 +104,10 @@ def _unchecked(subject: Subject, case: Case, script: Script) -> str:
     return f"{body}\n\n\n{placed(script, attempt)}"
 
 
-def heading(finding: Finding, kind: str = "reverse") -> str:
+def heading(finding: Finding) -> str:
     target = finding.target
-    subject = _SUBJECTS.get(finding.property, "{}").format(finding.api, kind=kind)
-    if finding.apis:
-        subject = "The gradient of a" if finding.property == "gradients" else "A"
-        subject += f" program of {', '.join(finding.apis)}"
-    headline = _HEADLINES[finding.symptom]
-    if finding.key.endswith(OF_A_LATER_CALL):
-        headline = "damages the process, which dies in a later call"
     lines = [
-        f"{subject} {headline}.",
+        f"{headline(finding)}.",
         f"Seen on {target.framework} {target.version}, {target.mode}, {target.device}. "
         "This script exits 0 once that is fixed.",
     ]

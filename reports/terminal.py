@@ -10,10 +10,9 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from ..reference.dtypes import ALL
 from .defects import by_defect, new_defects_by_severity, other_places
 from .details import further_rows
-from .outcomes import SUSPECT, gpus, half_levels
+from .outcomes import SUSPECT, failing_types, gpus, half_levels, in_type_order
 from .plain_text import counted, printable, printable_line
 from .record import HUNT, Finding, Report, Result
 
@@ -135,9 +134,7 @@ def _defect(
     if first.message != first.observed and first.symptom != "accepts-invalid":
         rows["problem"] = first.message
     rows |= further_rows(first)
-    # The traits also have the types that shrinking and the experiments tried.
-    words = {w for f in findings for x in (*f.failing_dtypes, *f.failing_traits) for w in x.split()}
-    if len(dtypes := [name for name in ALL if name in words]) > 1:
+    if len(dtypes := in_type_order(x for f in findings for x in failing_types(f))) > 1:
         rows["types"] = ", ".join(dtypes)
     if known:
         rows["baseline"] = f"has this key under {', '.join(known)}, but not these cases"

@@ -133,6 +133,7 @@ def report_full_of(text):
     target = TargetRecord(text, text, text, text, name=text)
     place = {"op": text, "api": text, "property": text, "target": target}
     words = ("call", "inputs", "message", "expected", "observed", "case", "repro", "reason", "link")
+    words += ("dtype", "staging", "arguments", "stage")
     new = finding(
         f"{text}/{text}/{text}/wrong-values",
         **place,
@@ -158,7 +159,7 @@ def report_full_of(text):
     return report(
         [
             result(**place, forms=[text], dtypes=[text], worst_errors={text: 0.5}),
-            unsupported(unsupported_dtypes=[text], target=target),
+            unsupported(unsupported_dtypes=[text], unsupported_reason=text, target=target),
             result(api="torch.diag", target=target),
         ],
         [new, known("trace/torch.diag/values/crash", target=target, reason=text, link=text)],

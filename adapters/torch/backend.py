@@ -63,7 +63,7 @@ _UP_TO_INDUCTOR = (
 
 
 def _compiler(stages: tuple[Stage, ...], packs: bool) -> Mode:
-    inference = Inference("all", _NO_META)
+    inference = Inference("all", _NO_META, "with fake tensors")
     return Mode(True, _GRAPH_BREAK, inference, _RAISED_IN_TRACING, packs, stages, reuses_code=True)
 
 
@@ -85,7 +85,9 @@ def _compiled(site: CallSite, function: str = "call") -> str:
 class Torch(Backend):
     name = "torch"
     modes = {
-        "eager": Mode(inference=Inference("nothing", _NO_META), stages=(EAGER,)),
+        "eager": Mode(
+            inference=Inference("nothing", _NO_META, "on the meta device"), stages=(EAGER,)
+        ),
         "aot": _compiler(_UP_TO_AOT, packs=False),
         "inductor": _compiler(_UP_TO_INDUCTOR, packs=True),
         "vmap": Mode(declines=re.compile("Batching rule not implemented for")),

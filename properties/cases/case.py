@@ -72,7 +72,7 @@ class Case:
             return PLAIN
         if not np.isfinite(parts).all():
             return NOT_FINITE
-        is_extreme = any(_is_extreme(x[index, ...]) for x in self.arrays)
+        is_extreme = negative_zero.any() or any(_is_extreme(x[index, ...]) for x in self.arrays)
         return EXTREME_NUMBERS if is_extreme else ORDINARY_NUMBERS
 
     def value_classes(self) -> list[int]:

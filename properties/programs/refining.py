@@ -80,6 +80,7 @@ class Refiner:
             is_settled = smallest.failure.wrong is not None or bool(verdict.unsupported)
             self._tally.failed -= is_settled
             self._tally.undecided += is_settled
+            self._tally.undecided_reason = "it shrank to one call, which that op's own rule allows"
             return is_settled
         assert self._unit.blocks is not None
         entries = self._unit.blocks.known.get((subject.binding.op, subject.binding.api), ())

@@ -40,6 +40,7 @@ class Tally:
     compared_traits: set[str] = field(default_factory=set)
     unsupported_traits: set[Traits] = field(default_factory=set)
     unsupported_reason: str = ""
+    undecided_reason: str = ""
     # For a user's kernel, the coverage traits of all the calls in its domain.
     domain_traits: set[str] = field(default_factory=set)
     # For programs, the op/api of each call in them.
@@ -54,6 +55,8 @@ class Tally:
         self.unsupported += verdict.unsupported
         self.undecided += verdict.undecided
         self.over_cap += verdict.is_over_cap
+        if verdict.undecided and not self.undecided_reason:
+            self.undecided_reason = _why_undecided(structure, verdict)
         self.inferable += verdict.inferable
         self.inferred += verdict.inferred
         dtype, staging = (
@@ -90,3 +93,13 @@ class Tally:
             self.compared_traits |= coverage_traits(subject, structure)
             self.dtypes.add(dtype)
             self.derivatives.update([staging.derivative] if staging.wrt else [])
+
+
+def _why_undecided(structure: Structure, verdict: Verdict) -> str:
+    if verdict.is_over_cap:
+        return "it needs more than --max-memory"
+    if verdict.plain:
+        return "the plain call fails too, which `values` reports"
+    if structure.neighbour is not None:
+        return "the api promises no refusal of it, or refuses the valid call beside it too"
+    return "the bound allows any answer at these values"

@@ -3,9 +3,10 @@
 
 const one = (selector, root = document) => root.querySelector(selector);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const sum = (rows, field) => rows.reduce((total, row) => total + row[field], 0);
 const number = new Intl.NumberFormat("en-US").format;
 const keyOf = (...parts) => JSON.stringify(parts);
+const placeOf = (item) => keyOf(item.op, item.api, item.property, item.target);
+const cellOf = (item) => keyOf(item.op, item.target);
 
 function grouped(rows, key) {
   const groups = new Map();
@@ -28,107 +29,122 @@ const familyOf = new Map(packed.families);
 const shortTypes = new Map(Object.entries(packed.shortTypes));
 const short = (dtype) => shortTypes.get(dtype) ?? dtype;
 
-// Findings, lost coverage and fixed witnesses, which the template has drawn.
-const items = all(".item").map((node) => {
-  const searched = node.matches("details") ? all("summary, .defect, .reason", node) : [node];
-  const text = [node.dataset.op, ...searched.map((part) => part.textContent)].join(" ");
-  return { ...node.dataset, node, section: node.closest("section").id, text: text.toLowerCase() };
+const typeWords = (dtypes) => dtypes.flatMap((dtype) => [dtype, short(dtype)]);
+const frameworkWords = (target) =>
+  Object.hasOwn(packed.frameworks, familyOf.get(target)) ? packed.frameworks[familyOf.get(target)] : "";
+
+// Findings, lost coverage and fixed witnesses, which the template has drawn. A finding is shown
+// with its defect, and has that one's status, severity and words too.
+const items = all(".finding, .item").map((node) => {
+  const entry = node.closest(".defect") ?? node;
+  const parts = entry === node ? [node] : all("summary, .problem", node);
+  const words = [entry.dataset.words, node.dataset.words, ...parts.map((part) => part.textContent)];
+  const text = [node.dataset.op, frameworkWords(node.dataset.target), ...words].join(" ");
+  return { ...entry.dataset, ...node.dataset, node, entry, text: text.toLowerCase() };
 });
 const units = packed.rows.map((indices) => {
-  const row = Object.fromEntries(packed.fields.map((name, i) => [name, packed.values[indices[i]]]));
-  row.text = [row.op, row.api, row.property, row.target].join(" ").toLowerCase();
+  const row = {};
+  packed.fields.forEach((name, i) => (row[name] = packed.values[indices[i]]));
+  const types = typeWords([...row.dtypes, ...row.unsupportedDtypes]);
+  const words = [row.op, row.api, row.property, row.target, frameworkWords(row.target), ...types];
+  row.text = words.join(" ").toLowerCase();
+  row.place = placeOf(row);
+  row.cell = cellOf(row);
   return row;
 });
+const cells = all("a.cell").map((node) => ({ ...node.dataset, node, key: cellOf(node.dataset) }));
 
-const FIRST_ROWS = { findings: 30, lost: 10, fixed: 10, units: 12, types: 12, errors: 40 };
-const controls = ["text", "framework", "property", "status"].map((id) => one(`#${id}`));
+// New defects are never cut short.
+const FIRST_ROWS = { new: Infinity, known: 10, lost: 10, fixed: 10, matrix: 25, units: 12, types: 12, errors: 12 };
+const JUST_OVER = 1 + Number.EPSILON;
+const CONTROLS = ["text", "framework", "property", "status", "severity"];
+// The filters, and the op and target of the selected cell. The address holds the same.
+const state = Object.fromEntries([...CONTROLS, "op", "target"].map((name) => [name, ""]));
 let expanded = new Set();
-let selectedCell = null;
 
-const inCell = ({ op, target }) =>
-  !selectedCell || (op === selectedCell.op && target === selectedCell.target);
+const inCell = ({ op, target }) => !state.op || (op === state.op && target === state.target);
+
+// These three count wherever a unit has such a call, or lacks one.
+function hasStatus(unit) {
+  if (state.status === "untried") return unit.isUntried;
+  if (["unsupported", "undecided"].includes(state.status)) return unit[state.status] > 0;
+  return !state.status || unit.status === state.status;
+}
 
 function matching() {
-  const [text, framework, property, status] = controls.map((control) => control.value);
-  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
-  const inScope = (item) =>
-    (!framework || familyOf.get(item.target) === framework) &&
-    (!property || item.property === property);
-  const hasWords = (item) => words.every((word) => item.text.includes(word));
-  const foundItems = items.filter(
-    (item) => inScope(item) && hasWords(item) && (!status || item.status === status),
-  );
+  const words = state.text.toLowerCase().split(/\s+/).filter(Boolean);
+  const fits = (item) =>
+    (!state.framework || familyOf.get(item.target) === state.framework) &&
+    (!state.property || item.property === state.property) &&
+    (!state.severity || item.severity === state.severity) &&
+    words.every((word) => item.text.includes(word));
+  const foundItems = items.filter((item) => fits(item) && (!state.status || item.status === state.status));
   // A unit matches through its findings too, so the matrix shows where a message occurs.
-  const placeOf = (item) => keyOf(item.op, item.api, item.property, item.target);
   const places = new Set(foundItems.map(placeOf));
-  const hasStatus = (unit) => !status || unit.status === status;
-  const foundUnits = units.filter(
-    (unit) => places.has(placeOf(unit)) || (inScope(unit) && hasWords(unit) && hasStatus(unit)),
+  const foundUnits = units.filter((unit) => places.has(unit.place) || (fits(unit) && hasStatus(unit)));
+  const keys = new Set(foundUnits.map((unit) => unit.cell));
+  const foundCells = cells.filter(
+    (cell) => keys.has(cell.key) && (state.status !== "passed" || cell.status === "passed"),
   );
-  return { foundItems, foundUnits };
+  return { foundItems, foundUnits, foundCells };
 }
 
-// The template writes the same labels for the whole run.
-function cellLabel(rows) {
-  const status = packed.statuses.find((name) => rows.some((row) => row.status === name));
-  const [fresh, known] = [sum(rows, "new"), sum(rows, "known")];
-  const labels = {
-    new: `${fresh} new` + (known ? ` +${known}` : ""),
-    lost: "lost",
-    known: known ? `${known} known` : "known",
-    passed: number(sum(rows, "compared")),
-    unsupported: "n/s",
-    undecided: "none",
-  };
-  return { status, label: labels[status] };
-}
-
-function drawMatrix(rows) {
-  const byCell = grouped(rows, (row) => keyOf(row.op, row.target));
-  for (const cell of all("a.cell")) {
-    const { op, target } = cell.dataset;
-    const own = byCell.get(keyOf(op, target));
-    cell.hidden = !own;
-    if (!own) continue;
-    const { status, label } = cellLabel(own);
-    const composed = own.every((row) => !row.native);
-    cell.className = `cell ${status}${composed ? " composed" : ""}`;
-    cell.textContent = label;
-    cell.ariaLabel = cell.title =
-      `${op} on ${target}${composed ? ", composed" : ""}: ${status}. ` +
-      `${number(sum(own, "compared"))} calls compared, ${number(sum(own, "unsupported"))} ` +
-      `unsupported. Findings: ${sum(own, "new")} new, ${sum(own, "known")} known.`;
-    cell.ariaCurrent = selectedCell && inCell(cell.dataset) ? "true" : null;
-  }
-  const framework = one("#framework").value;
-  for (const node of all("#matrix [data-family]")) {
-    node.hidden = Boolean(framework) && node.dataset.family !== framework;
-  }
-  for (const row of all("#matrix tbody tr")) row.hidden = !one("a:not([hidden])", row);
-  one("#matrix .scroll").hidden = !rows.length;
-  one("#matrix .empty").hidden = rows.length > 0;
-}
-
-// Sets a section's count and buttons, and returns the items to show.
-function firstOf(items, section) {
-  const shown = expanded.has(section.id) ? items : items.slice(0, FIRST_ROWS[section.id]);
-  const where = selectedCell ? ` for ${selectedCell.op} on ${selectedCell.target}` : "";
-  one(".count", section).textContent = number(items.length) + where;
-  one(".more", section).hidden = shown.length === items.length;
-  one(".more", section).textContent = `Show all ${number(items.length)}`;
+// Sets a section's count and button, and returns the entries to show.
+function firstOf(entries, section, note = "") {
+  const shown = expanded.has(section.id) ? entries : entries.slice(0, FIRST_ROWS[section.id]);
+  const where = state.op && section.id !== "matrix" ? ` for ${state.op} on ${state.target}` : "";
+  one(".count", section).textContent = number(entries.length) + where + note;
+  one(".more", section).hidden = shown.length === entries.length;
+  one(".more", section).textContent = `Show all ${number(entries.length)}`;
   const empty = one(".empty", section);
-  if (empty) empty.hidden = items.length > 0;
-  else section.hidden = !items.length;
+  if (empty) empty.hidden = entries.length > 0;
+  else section.hidden = !entries.length;
   return shown;
 }
 
+function bySeverity(entries) {
+  const groups = grouped(entries.filter((entry) => entry.dataset.severity), (entry) => entry.dataset.severity);
+  const counts = [...groups].map(([severity, own]) => `${number(own.length)} ${severity}`);
+  return counts.length ? `: ${counts.join(", ")}` : "";
+}
+
 function drawItems(found) {
+  const nodes = new Set(found.map((item) => item.node));
+  const entries = [...new Set(found.map((item) => item.entry))];
   const shown = new Set(
-    all("#findings, #lost, #fixed").flatMap((section) =>
-      firstOf(found.filter((item) => item.section === section.id), section),
-    ),
+    all(".listing").flatMap((section) => {
+      const own = entries.filter((entry) => entry.dataset.status === section.id);
+      return firstOf(own, section, bySeverity(own));
+    }),
   );
-  for (const item of items) item.node.hidden = !shown.has(item);
+  for (const item of items) {
+    item.node.hidden = !nodes.has(item.node);
+    item.entry.hidden = !shown.has(item.entry);
+  }
+}
+
+function drawMatrix(found) {
+  const section = one("#matrix");
+  const drawn = new Set(found);
+  const ops = [...new Set(found.map((cell) => cell.op))];
+  const shown = new Set([...firstOf(ops, section), state.op]);
+  for (const cell of cells) {
+    cell.node.hidden = !drawn.has(cell);
+    cell.node.ariaCurrent = state.op && inCell(cell) ? "true" : null;
+    cell.node.closest("tr").hidden = !shown.has(cell.op);
+  }
+  for (const node of all("[data-family]", section)) {
+    node.hidden = Boolean(state.framework) && node.dataset.family !== state.framework;
+  }
+  one(".scroll", section).hidden = !found.length;
+  fitMatrix();
+}
+
+// Where the columns do not fit, each row's cells wrap, so that none is off the screen.
+function fitMatrix() {
+  const scroll = one("#matrix .scroll");
+  scroll.classList.remove("stacked");
+  scroll.classList.toggle("stacked", scroll.scrollWidth > scroll.clientWidth);
 }
 
 // A column is a heading, a class, and a function from an item to the contents of its cell.
@@ -150,25 +166,28 @@ function drawUnits(rows) {
     const lacking = [...row.unsupportedDtypes.map(short), ...row.unsupportedDerivatives];
     const types = row.dtypes.length === shortTypes.size ? "all types" : row.dtypes.map(short).join(" ");
     const parts = [types, row.derivatives.join(", "), row.forms.filter((form) => form !== "plain").join(", ")];
-    return [...parts, lacking.length && `unsupported: ${lacking.join(" ")}`].filter(Boolean).join(" · ");
+    const summary = [...parts, lacking.length && `lacks ${lacking.join(" ")}`].filter(Boolean).join(" · ");
+    return element("span", {}, ...[summary, ...row.reasons].map((line) => element("p", {}, line)));
   };
-  const rank = (row) => packed.statuses.indexOf(row.status);
-  drawTable("units", [...rows].sort((a, b) => rank(a) - rank(b)), [
+  drawTable("units", rows, [
     ["Status", "", (row) => element("span", { className: `badge ${row.status}` }, row.status)],
     ["Api", "", apiName],
     ["Property", "", (row) => row.property],
     ["Target", "", (row) => row.target],
     count("Compared", "compared"),
-    count("Known", "knownStructures"),
     count("Unsupported", "unsupported"),
     count("Undecided", "undecided"),
-    ["Types, derivatives and forms", "detail", detail],
+    ["Types, derivatives, forms and reasons", "detail", detail],
   ]);
 }
 
 function typeSign(rows, dtype) {
-  const where = (field) => [...new Set(rows.filter((row) => row[field].includes(dtype)).map((row) => row.target))];
-  const [compared, lacking, failing] = ["dtypes", "unsupportedDtypes", "failingDtypes"].map(where);
+  // The other properties also lack derivatives and meta kernels, which says nothing of a type.
+  const values = rows.filter((row) => row.property === "values");
+  const where = (own, field) => [...new Set(own.filter((row) => row[field].includes(dtype)).map((row) => row.target))];
+  const compared = where(rows, "dtypes");
+  const lacking = where(values.length ? values : rows, "unsupportedDtypes");
+  const failing = where(rows, "failingDtypes");
   const title = [["Compared", compared], ["Unsupported", lacking], ["In a finding", failing]]
     .filter(([, targets]) => targets.length)
     .map(([what, targets]) => `${what} on ${targets.join(", ")}`)
@@ -184,11 +203,10 @@ function typesAmong(names) {
 }
 
 function drawTypes(rows) {
-  // The other properties also lack derivatives and meta kernels, which says nothing of a type.
-  const values = rows.filter((row) => row.property === "values");
-  const used = values.length ? values : rows;
-  const groups = grouped(used, (row) => keyOf(row.op, row.api, familyOf.get(row.target)));
-  const types = typesAmong(used.flatMap((row) => [...row.dtypes, ...row.unsupportedDtypes]));
+  const named = (row) => [...row.dtypes, ...row.unsupportedDtypes, ...row.failingDtypes];
+  const typed = rows.filter((row) => named(row).length);
+  const groups = grouped(typed, (row) => keyOf(row.op, row.api, familyOf.get(row.target)));
+  const types = typesAmong(typed.flatMap(named));
   drawTable("types", [...groups.values()], [
     ["Api", "", ([row]) => apiName(row)],
     ["Op", "", ([row]) => row.op],
@@ -197,102 +215,137 @@ function drawTypes(rows) {
   ]);
 }
 
+// A type may have wrong numbers in a case whose error was not kept.
+function errorOf(row, dtype) {
+  const measured = Object.hasOwn(row.worst, dtype) ? Number(row.worst[dtype]) : -1;
+  return row.wrongDtypes.includes(dtype) && measured <= 1 ? JUST_OVER : measured;
+}
+
 function errorBar(rows, dtype) {
-  const measured = rows.filter((row) => Object.hasOwn(row.worst, dtype));
-  if (!measured.length) return "";
-  const row = measured.reduce((a, b) => (b.worst[dtype] > a.worst[dtype] ? b : a));
-  const error = row.worst[dtype];
+  const row = rows.reduce((a, b) => (errorOf(b, dtype) > errorOf(a, dtype) ? b : a));
+  const error = errorOf(row, dtype);
+  if (error < 0) return "";
   const bar = element("span", { className: "bar" });
   bar.style.setProperty("--share", `${Math.min(error, 1) * 100}%`);
-  const text = error >= 1e5 ? error.toExponential(0) : number(error);
-  const properties = { className: error > 1 ? "over" : "", title: `${error} in ${row.api}, ${row.property}` };
+  let text = error >= 1e5 && error < Infinity ? error.toExponential(2) : number(error);
+  if (error === JUST_OVER) text = "> 1";
+  const properties = { className: error > 1 ? "over" : "", title: `In ${row.api}, ${row.property}` };
   return element("span", properties, bar, text + (error > 1 ? " ✕" : ""));
 }
 
 function drawErrors(rows) {
-  const measured = rows.filter((row) => Object.keys(row.worst).length);
-  const [heading, field] = selectedCell ? ["Api", "api"] : ["Target", "target"];
-  const types = typesAmong(measured.flatMap((row) => Object.keys(row.worst)));
+  const named = (row) => [...Object.keys(row.worst), ...row.wrongDtypes];
+  const measured = rows.filter((row) => named(row).length);
+  const [heading, field] = state.op ? ["Api", "api"] : ["Target", "target"];
   drawTable("errors", [...grouped(measured, (row) => row[field]).values()], [
     [heading, "", ([row]) => row[field]],
-    ...types.map((dtype) => [short(dtype), "", (group) => errorBar(group, dtype)]),
+    ...typesAmong(measured.flatMap(named)).map((dtype) => [short(dtype), "", (group) => errorBar(group, dtype)]),
   ]);
 }
 
 function draw() {
-  const { foundItems, foundUnits } = matching();
-  drawMatrix(foundUnits);
+  const { foundItems, foundUnits, foundCells } = matching();
+  // A cell that the filters hide must not go on narrowing the page.
+  if (!foundCells.some(inCell)) state.op = state.target = "";
+  const rank = (row) => packed.statuses.indexOf(row.status);
+  const rows = foundUnits.filter(inCell).sort((a, b) => rank(a) - rank(b));
   drawItems(foundItems.filter(inCell));
-  for (const drawPart of [drawUnits, drawTypes, drawErrors]) drawPart(foundUnits.filter(inCell));
-  one("#selection").hidden = !selectedCell;
-  if (selectedCell) one("#selection").textContent = `${selectedCell.op} on ${selectedCell.target} ✕`;
-  one("#clear").hidden = !selectedCell && controls.every((control) => !control.value);
+  drawMatrix(foundCells);
+  for (const drawPart of [drawUnits, drawTypes, drawErrors]) drawPart(rows);
+  one("#selection").hidden = !state.op;
+  one("#selection").textContent = `${state.op} on ${state.target} ✕`;
+  one("#clear").hidden = Object.values(state).every((value) => !value);
 }
 
-function select(cell) {
-  selectedCell = cell;
-  expanded = new Set(cell ? ["units", "types"] : []);
+function change(changes) {
+  Object.assign(state, changes);
+  for (const name of CONTROLS) one(`#${name}`).value = state[name];
+  expanded = new Set(state.op ? ["known", "units", "types", "errors"] : []);
   draw();
+  // A server may have parameters of its own in the address, which must stay.
+  const address = new URL(location.href);
+  for (const [name, value] of Object.entries(state)) {
+    if (value) address.searchParams.set(name, value);
+    else address.searchParams.delete(name);
+  }
+  history.replaceState(null, "", address);
 }
 
-function clearFilters() {
-  for (const control of controls) control.value = "";
-  select(null);
+const clearFilters = () => change(Object.fromEntries(Object.keys(state).map((name) => [name, ""])));
+
+function readAddress() {
+  const given = new URL(location.href).searchParams;
+  const read = Object.fromEntries(Object.keys(state).map((name) => [name, given.get(name) ?? ""]));
+  // An address from another run may name a choice that this page lacks.
+  for (const name of CONTROLS) read[name] = Object.assign(one(`#${name}`), { value: read[name] }).value;
+  if (Object.keys(state).some((name) => state[name] !== read[name])) change(read);
 }
 
 function openCell(cell) {
-  select({ ...cell.dataset });
-  const findings = all("#findings .item:not([hidden])");
-  if (findings.length === 1) findings[0].open = true;
+  change({ op: cell.dataset.op, target: cell.dataset.target });
+  const defects = all(".defect:not([hidden])");
+  if (defects.length === 1) defects[0].open = true;
   // The click goes on to follow this link, so the browser's Back returns to the matrix.
-  cell.hash = one("#lost:not([hidden])") ? "lost" : findings.length ? "findings" : "units";
+  cell.hash = one(".listing:not([hidden])")?.id ?? "units";
 }
 
-function openLinkedFinding() {
-  const finding = document.getElementById(location.hash.slice(1));
-  if (!finding?.matches(".finding")) return;
-  if (finding.hidden) {
+function openLinked() {
+  const linked = one(":target");
+  const defect = linked?.closest(".defect");
+  if (!defect) return;
+  if (linked.closest("[hidden]")) {
     clearFilters();
-    expanded.add("findings");
+    expanded.add("known");
     draw();
   }
-  finding.open = true;
-  finding.scrollIntoView();
+  defect.open = linked.open = true;
+  linked.scrollIntoView();
 }
 
-async function copyScript(button) {
-  const script = one(".script", button.closest(".repro"));
+// The button goes, so the focus moves on to the first of what it has brought.
+function showAll(section) {
+  expanded.add(section.id);
+  draw();
+  const entries = all(".defect, .item, :is(.data, #matrix table) tbody tr", section);
+  const first = entries.filter((entry) => !entry.hidden)[FIRST_ROWS[section.id]];
+  const control = one("summary, a:not([hidden])", first) ?? Object.assign(first, { tabIndex: -1 });
+  control.focus();
+}
+
+async function copy(button) {
+  const source = one(button.dataset.copies, button.closest(".defect"));
+  const label = (button.dataset.label ??= button.textContent);
   try {
-    await navigator.clipboard.writeText(script.textContent);
+    await navigator.clipboard.writeText(source.textContent);
     button.textContent = "Copied";
   } catch {
     // Browsers withhold the clipboard from some pages, such as a CI server's over plain HTTP.
-    getSelection().selectAllChildren(script);
+    source.closest("details").open = true;
+    getSelection().selectAllChildren(source);
     // A copied selection would lose its last line end.
-    script.oncopy = (event) => {
-      event.clipboardData.setData("text/plain", script.textContent);
+    document.oncopy = (event) => {
+      event.clipboardData.setData("text/plain", source.textContent);
       event.preventDefault();
     };
     button.textContent = document.execCommand("copy") ? "Copied" : "Selected: now copy it";
-    script.oncopy = null;
+    document.oncopy = null;
   }
-  setTimeout(() => (button.textContent = "Copy script"), 2500);
+  setTimeout(() => (button.textContent = label), 2500);
 }
 
 document.addEventListener("click", ({ target }) => {
-  if (target.matches("a.cell")) openCell(target);
-  else if (target.matches(".copy")) copyScript(target);
-  else if (target.matches("#selection")) select(null);
+  if (target.closest("a.cell")) openCell(target.closest("a.cell"));
+  else if (target.matches(".copy")) copy(target);
+  else if (target.matches("#selection")) change({ op: "", target: "" });
   else if (target.matches("#clear")) clearFilters();
-  else if (target.matches(".more")) {
-    expanded.add(target.closest("section").id);
-    draw();
-  }
+  else if (target.matches(".more")) showAll(target.closest("section"));
 });
-one("#filters").addEventListener("input", ({ target }) =>
-  select(target.id === "framework" ? null : selectedCell),
-);
-addEventListener("hashchange", openLinkedFinding);
+one("#filters").addEventListener("input", ({ target }) => change({ [target.id]: target.value }));
+addEventListener("hashchange", openLinked);
+addEventListener("popstate", readAddress);
+addEventListener("resize", fitMatrix);
 for (const node of all(".scripted")) node.hidden = false;
 draw();
-openLinkedFinding();
+readAddress();
+// The browser knows the target of the address only once the page is parsed.
+addEventListener("load", openLinked);

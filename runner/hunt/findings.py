@@ -235,4 +235,5 @@ def _summed(earlier: Result, later: Result) -> Result:
     ]
     summed.apis = sorted({*earlier.apis, *later.apis})
     summed.unsupported_reason = earlier.unsupported_reason or later.unsupported_reason
+    summed.undecided_reason = earlier.undecided_reason or later.undecided_reason
     return summed

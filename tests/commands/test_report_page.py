@@ -1,5 +1,8 @@
 """report.html in headless Chromium, opened from a file as its readers open it."""
 
+import math
+import random
+import re
 import shutil
 
 import pytest
@@ -19,6 +22,7 @@ from records import (
     unsupported,
 )
 
+from opconform.reference.dtypes import XLA_NAMES
 from opconform.reports.record import Elsewhere, Machine, Unreached, Window
 from opconform.runner.output import writing
 
@@ -27,17 +31,22 @@ ON_JAX = {"api": "jax.numpy.trace", "target": JAX}
 EYE = {"op": "eye", "api": "torch.eye"}
 RUN = report(
     [
-        result(worst_errors={"float32": 1.9e3}),
-        result(property="gradients", compared=7, worst_errors={"float32": 0.5}),
+        result(worst_errors={"float32": 0.5}),
+        result(property="gradients", compared=7, undecided=3, undecided_reason="too vague"),
         result(**ON_JAX, known=2, worst_errors={"float32": 0.25}),
-        result(**EYE, compared=1234, unsupported_dtypes=["int8", "bool"]),
-        result(op="eye", api="composed.eye", native=False, target=JAX),
-        unsupported(op="tril", api="torch.tril"),
+        result(**EYE, compared=1234, unsupported=138, unsupported_dtypes=["int8", "bool"]),
+        result(op="eye", api="composed.eye", native=False, target=JAX, dtypes=["bfloat16"]),
+        unsupported(op="tril", api="torch.tril", unsupported_reason="no kernel for Float"),
         result(op="tril", api="jax.numpy.tril", target=JAX),
     ],
     [
+        finding("trace/torch.trace/values/imprecise", severity="low", flaky=True, excess=2.0),
         finding(
+            dtype="float16",
             excess=1.9e3,
+            staging="the reverse derivative of the result in x, given cotangent",
+            arguments="x = f16[3,1] [[1.0], [2.0], [3.0]]",
+            wrong_elements="2 of 36 elements, with axis 1 at 2",
             window=Window(
                 origin=[4, 2],
                 shape=[9, 4],
@@ -57,9 +66,12 @@ RUN = report(
                 )
             ],
         ),
-        known(link="javascript:alert(1)"),
+        # An alias, with the same cause.
+        finding("trace/torch.trace_alias/values/wrong-values", case="cases/alias.json", excess=3.0),
+        known(link="javascript:alert(1)", excess=3.0),
         known(
             "trace/jax.numpy.trace/values/crash",
+            defect="dies",
             target=JAX,
             message="died of SIGSEGV",
             link="https://example.org/1?a=b&c",
@@ -75,10 +87,13 @@ RUN = report(
         processor="Z80", features=["AVX2"], system="Linux", python="3", numpy="2", flags={"A": "1"}
     ),
 )
+NEW = ["trace-wrong-values", "triu-crash", "trace-imprecise"]
+DEFECTS = [*NEW, "wraps", "dies"]
 MATRIX = {
-    ("eye", "torch:eager"): ("1,234", "cell passed"),
+    ("eye", "torch:eager"): ("1,234◐138", "cell passed"),
+    ("eye", "torch:aot"): ("untried", "cell untried"),
     ("eye", "jax:jit"): ("40", "cell passed composed"),
-    ("trace", "torch:eager"): ("1 new +1", "cell new"),
+    ("trace", "torch:eager"): ("2 new +1◐3", "cell new"),
     ("trace", "jax:jit"): ("1 known", "cell known"),
     ("tril", "torch:eager"): ("n/s", "cell unsupported"),
     ("tril", "jax:jit"): ("lost", "cell lost"),
@@ -109,7 +124,7 @@ def show(browser, tmp_path):
         pages.append(page)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: faults.append(message.text))
-        page.on("request", lambda r: faults.extend({r.url.partition("#")[0]} - {address}))
+        page.on("request", lambda r: faults.extend({re.split("[?#]", r.url)[0]} - {address}))
         page.goto(address + fragment)
         return page
 
@@ -130,21 +145,59 @@ def cell(page, op, target):
     return page.locator(f"a.cell[data-op='{op}'][data-target='{target}']")
 
 
-def shown_findings(page):
-    return page.locator(".finding:visible").evaluate_all("all => all.map(f => +f.id.split('-')[1])")
+def defects(page):
+    return [name.removeprefix("defect-") for name in ids(page.locator(".defect:visible"))]
+
+
+def ids(nodes):
+    return nodes.evaluate_all("nodes => nodes.map(node => node.id)")
 
 
 def rows(page, section):
     return [" ".join(text.split()) for text in page.locator(f"#{section} tr").all_inner_texts()]
 
 
+def table(page, section):
+    """Each row as a dictionary, by the headings."""
+    heading, *body = page.locator(f"#{section} tr").evaluate_all(
+        "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+    )
+    return [dict(zip(heading, row, strict=True)) for row in body]
+
+
+def choose(page, control, value):
+    field = page.locator("#filters").get_by_label(control, exact=True)
+    (field.fill if control == "Text" else field.select_option)(value)
+
+
 @pytest.mark.parametrize("scripts", [True, False])
-def test_it_opens_on_the_verdict_and_the_matrix(show, scripts):
+def test_it_opens_on_the_verdict_and_the_worst_defects(show, scripts):
     page = show(RUN, java_script_enabled=scripts)
-    expect(page.locator("h1")).to_have_text("Failed: 2 new defects, lost coverage in 1 unit")
-    expect(page.locator("#matrix table")).to_be_in_viewport(ratio=0.9)
+    expect(page.locator("h1")).to_have_text("Failed: 3 new defects, lost coverage in 1 unit")
+    expect(page.locator("#new")).to_be_in_viewport(ratio=0.9)
+    assert defects(page) == DEFECTS
+    assert page.locator("#new .severity").all_inner_texts() == ["high", "high", "low"]
+    assert "2 apis" in page.locator("#defect-trace-wrong-values > summary").inner_text()
+    assert "flaky" in page.locator("#defect-trace-imprecise > summary").inner_text()
     assert matrix(page) == MATRIX
-    assert shown_findings(page) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("record", "verdict"),
+    [
+        (report(), "Passed: no findings"),
+        (report(findings=[known()], fixed=[fixed()]), "Passed: nothing new"),
+        (report(fixed=[fixed()], strict=True), "Failed: 1 fixed witness still in the baseline"),
+        (report(complete=False, problem="a worker died"), "Not trusted: a worker died"),
+    ],
+)
+def test_it_gives_the_verdict(show, record, verdict):
+    page = show(record)
+    expect(page.locator("h1")).to_have_text(verdict)
+    assert (page.locator("#new").count(), page.locator("#fixed li:visible").count()) == (
+        0,
+        len(record.fixed),
+    )
 
 
 def test_cells_differ_by_more_than_colour(show):
@@ -156,58 +209,81 @@ def test_cells_differ_by_more_than_colour(show):
            getComputedStyle(c, '::before').content + getComputedStyle(c, '::after').content])"""
         )
     )
-    assert len(set(dict(signs).values())) == len(dict(signs)) == 6
+    assert len(set(dict(signs).values())) == len(dict(signs)) == 7
 
 
-def test_filters_narrow_the_matrix_and_the_findings(show):
-    page = show(RUN)
-    for control, value, cells, findings in [
-        ("Text", "sigsegv JAX", {("trace", "jax:jit"): "1 known"}, [3]),
-        ("Text", "torch.eye", {("eye", "torch:eager"): "1,234"}, []),
-        ("Text", "triu-crash", {("triu", "torch:eager"): "1 new"}, [4]),
-        ("Text", "no such words", {}, []),
-        ("Property", "gradients", {("trace", "torch:eager"): "7"}, []),
-        ("Status", "unsupported", {("tril", "torch:eager"): "n/s"}, []),
-        ("Status", "fixed", {("eye", "torch:eager"): "1,234"}, []),
-        (
-            "Status",
-            "known",
-            {("trace", "torch:eager"): "1 new +1", ("trace", "jax:jit"): "1 known"},
-            [2, 3],
-        ),
-        ("Framework", "jax", {at: x[0] for at, x in MATRIX.items() if at[1] == "jax:jit"}, [3]),
+def test_filters_hide_cells_and_defects_and_change_none(show):
+    page, on_torch = show(RUN), [at for at in MATRIX if at[1].startswith("torch")]
+    for control, value, cells, shown in [
+        ("Text", "sigsegv JAX", [("trace", "jax:jit")], ["dies"]),
+        ("Text", "triu-crash", [("triu", "torch:eager")], ["triu-crash"]),
+        ("Text", "PyTorch", on_torch, [*NEW, "wraps"]),
+        ("Text", "bfloat16", [("eye", "jax:jit"), ("tril", "jax:jit")], []),
+        ("Text", "bf16", [("eye", "jax:jit")], []),
+        ("Text", "f16 trace", [("trace", "torch:eager")], ["trace-wrong-values"]),
+        ("Text", "no such words", [], []),
+        ("Property", "gradients", [("trace", "torch:eager"), ("eye", "torch:aot")], []),
+        ("Severity", "low", [("trace", "torch:eager")], ["trace-imprecise"]),
+        ("Status", "passed", [("eye", "torch:eager"), ("eye", "jax:jit")], []),
+        ("Status", "undecided", [("trace", "torch:eager")], []),
+        ("Status", "unsupported", [("eye", "torch:eager"), ("tril", "torch:eager")], []),
+        ("Status", "untried", [("eye", "torch:aot")], []),
+        ("Status", "fixed", [("eye", "torch:eager")], []),
+        ("Status", "known", [("trace", "torch:eager"), ("trace", "jax:jit")], ["wraps", "dies"]),
+        ("Framework", "jax", [at for at in MATRIX if at not in on_torch], ["dies"]),
     ]:
-        field = page.locator("#filters").get_by_label(control, exact=True)
-        (field.fill if control == "Text" else field.select_option)(value)
-        assert {at: label for at, (label, _) in matrix(page).items()} == cells, value
-        assert shown_findings(page) == findings, value
+        choose(page, control, value)
+        assert (matrix(page), defects(page)) == ({at: MATRIX[at] for at in cells}, shown), value
         page.get_by_role("button", name="Clear").click()
     assert matrix(page) == MATRIX
 
 
-def test_a_cell_leads_to_its_findings_or_to_what_was_compared(show):
+def test_a_cell_leads_to_its_defects_or_to_why_calls_were_not_judged(show):
     page = show(RUN, viewport={"width": 1000, "height": 400})
     cell(page, "trace", "jax:jit").click()
-    assert shown_findings(page) == [3]
-    expect(page.locator("#finding-3 .reason")).to_be_in_viewport()
+    assert defects(page) == ["dies"]
+    expect(page.locator("#defect-dies .reason")).to_be_in_viewport()
 
     cell(page, "eye", "torch:eager").click()
-    assert shown_findings(page) == []
-    expect(page.locator("#units tbody")).to_be_in_viewport()
-    assert rows(page, "units")[1:] == [
-        "passed torch.eye values torch:eager 1,234 f32 s8 · unsupported: s8 pred"
-    ]
     assert rows(page, "types") == ["Api Op Framework f32 s8 pred", "torch.eye eye torch ● ◐ ○"]
+    for op, target, reason in [
+        ("tril", "torch:eager", "Unsupported: no kernel for Float"),
+        ("trace", "torch:eager", "Undecided: too vague"),
+        ("eye", "torch:aot", "Untried: the run's budget did not reach it"),
+    ]:
+        cell(page, op, target).click()
+        assert reason in page.locator("#units tbody").inner_text()
+    expect(page.locator("#units tbody")).to_be_in_viewport()
 
     cell(page, "tril", "jax:jit").click()
     expect(page.locator("#lost").get_by_text("bfloat16")).to_be_in_viewport()
     page.locator("#selection").click()
-    assert shown_findings(page) == [1, 2, 3, 4]
+    assert defects(page) == DEFECTS
+
+
+def test_the_address_holds_the_filters_and_a_cell_that_is_drawn(show):
+    page = show(RUN, "?token=1")
+    choose(page, "Status", "known")
+    cell(page, "trace", "jax:jit").click()
+    address = page.url.partition("report.html")[2]
+    assert "token=1" in address
+    again = show(RUN, address)
+    assert (defects(again), again.locator("#status").input_value()) == (["dies"], "known")
+    choose(again, "Text", "pytorch")
+    expect(again.locator("#selection")).to_be_hidden()
+    assert (defects(again), "op=" in again.url) == (["wraps"], False)
+
+
+def test_a_link_finds_its_finding_in_another_run(show):
+    fewer = replace(RUN, findings=RUN.findings[2:])
+    for record in RUN, fewer:
+        page = show(record, "?status=passed#finding-alias")
+        expect(page.locator("#finding-alias .call")).to_be_in_viewport()
 
 
 def test_a_finding_shows_its_case(show):
-    page = show(RUN, "#finding-1")
-    card = page.locator("#finding-1")
+    page = show(RUN, "#defect-trace-wrong-values")
+    card = page.locator("#defect-trace-wrong-values .finding").first
     maps = [
         (table.locator("td").all_inner_texts(), table.locator("td.wrong").all_inner_texts())
         for table in card.locator(".heat").all()
@@ -219,50 +295,115 @@ def test_a_finding_shows_its_case(show):
     ]
     assert card.locator(".heat").first.locator("th").all_inner_texts() == ["", "2", "3", "4", "5"]
     for words in (
-        "trace-wrong-values",
-        "torch.trace(x)",
-        "x: f32[3,1]",
+        "torch.trace(x)\n# the reverse derivative",
+        "x = f16[3,1] [[1.0], [2.0], [3.0]]",
+        "with axis 1 at 2",
         "1,900\xd7 the bound",
+        "in float32, float16",
         "passes in jax.numpy.trace",
     ):
         assert words in card.inner_text()
     links = page.locator(".reason a").evaluate_all("links => links.map(a => a.href)")
     assert links == ["https://example.org/1?a=b&c"]
-    expect(page.locator("#finding-2 .reason")).to_have_text(
-        "wraps on tall matrices javascript:alert(1)"
+    terms = page.locator("a.term").evaluate_all("links => links.map(a => a.hash.slice(1))")
+    assert (
+        {"word-bound", "word-composed", "word-structure"} <= {*terms} <= {*ids(page.locator("dt"))}
     )
 
 
+def test_a_program_is_shown_as_code(show):
+    code = "def call(x0):\n    t0 = torch.abs(x0)\n    return [t0]"
+    apis = ["torch.abs", "torch.sum"]
+    found = finding("program/abs+sum/values/wrong-values", apis=apis, call=code, stage="Inductor")
+    page = show(report([result(op="program", api="program")], [found]), "#finding-a")
+    assert page.locator(".call").inner_text() == code
+    text = page.locator("#new").inner_text()
+    assert ("A program of torch.abs, torch.sum" in text, "Inductor is the first" in text) == (1, 1)
+    assert [row["Status"] for row in table(page, "units")] == ["new"]
+
+
 @pytest.mark.parametrize("clipboard_api", [True, False])
-def test_the_copy_button_copies_the_script_exactly(show, clipboard_api):
-    page = show(RUN, "#finding-1", permissions=["clipboard-read", "clipboard-write"])
+def test_the_buttons_copy_the_script_and_a_bug_report(show, clipboard_api):
+    page = show(
+        RUN, "#defect-trace-wrong-values", permissions=["clipboard-read", "clipboard-write"]
+    )
     page.evaluate("window.board = navigator.clipboard; board.writeText('something else')")
     if not clipboard_api:
         page.evaluate("delete Navigator.prototype.clipboard")
-    button = page.locator("#finding-1 .copy")
-    button.click()
-    expect(button).to_have_text("Copied")
-    assert page.evaluate("board.readText()") == SCRIPT
+    copied = []
+    for button in page.locator("#defect-trace-wrong-values .copy").all():
+        button.click()
+        expect(button).to_have_text("Copied")
+        copied.append(page.evaluate("board.readText()"))
+    assert copied[1] == SCRIPT
+    assert copied[0].endswith(f"```python\n{SCRIPT}```\n")
+    for words in "torch.trace gives wrong values", "torch 2.13.0", "torch.trace_alias", "Z80":
+        assert words in copied[0]
 
 
-def test_it_shows_the_worst_errors_the_fixed_witnesses_and_the_run(show):
+def test_it_shows_the_fixed_witnesses_and_the_run(show):
     page = show(RUN)
-    assert rows(page, "errors") == ["Target f32", "torch:eager 1,900 ✕", "jax:jit 0.25"]
     assert "eye/torch.eye/values/crash" in page.locator("#fixed").inner_text()
-    page.locator("#unreached").get_by_text("gradients on torch:aot: 1 api").click()
-    assert "torch.eye" in page.locator("#unreached").inner_text()
-    assert page.locator("#unreached summary").bounding_box()["height"] < 40
     for words in "opconform check --out 'my out'", "quick, seed 0", "Z80", "A=1", "0.10.2":
         assert words in page.locator("#run").inner_text()
 
 
-def test_a_long_list_is_cut_short_but_every_finding_can_be_reached(show):
-    record = report(findings=[finding()] * 40)
+def random_run(chance):
+    """Its counts say less than its findings do, as when shrinking has changed an example's type."""
+    types, places = ["float32", "float64", "bfloat16"], []
+    for op in "det", "trace":
+        for target, api in (TORCH, f"torch.{op}"), (JAX, f"jax.numpy.{op}"):
+            places += [(op, api, prop, target) for prop in ("values", "gradients")]
+    results = [
+        result(op=op, api=api, property=prop, target=target, worst_errors={types[0]: 0.032})
+        for op, api, prop, target in chance.sample(places, 6)
+    ]
+    findings = [
+        chance.choice([finding, known])(
+            f"{op}/{api}/{prop}/{chance.choice(['wrong-values', 'imprecise', 'crash'])}",
+            target=target,
+            defect=f"defect{number}",
+            dtype=chance.choice(types),
+            failing_dtypes=chance.sample(types, 1),
+            excess=chance.choice([None, 1.5, 250.0, 3.21e7]),
+        )
+        for number, (op, api, prop, target) in enumerate(chance.choices(places, k=5))
+    ]
+    return report(results, findings)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_every_table_agrees_with_the_examples_of_the_findings(show, seed):
+    record = random_run(random.Random(seed))
     page = show(record)
-    assert len(shown_findings(page)) == 30
-    page.locator("#findings").get_by_role("button", name="Show all 40").click()
-    assert len(shown_findings(page)) == 40
-    expect(show(record, "#finding-39").locator("#finding-39 .repro")).to_be_in_viewport()
+    cells, units, types, errors = (
+        matrix(page),
+        *(table(page, x) for x in ("units", "types", "errors")),
+    )
+    for found in record.findings:
+        target, short = str(found.target), XLA_NAMES[found.dtype]
+        as_bad = {"new", found.status}
+        assert cells[found.op, target][1].split()[1] in as_bad
+        place = found.api, found.property, target
+        (unit,) = [x for x in units if (x["Api"], x["Property"], x["Target"]) == place]
+        assert unit["Status"] in as_bad
+        assert [x[short] for x in types if x["Api"] == found.api] == ["✕"]
+        assert found.dtype in page.locator(f"#defect-{found.defect} .extent").text_content()
+        if found.symptom != "crash":
+            (text,) = [x[short] for x in errors if x["Target"] == target]
+            error = float(text.removesuffix(" ✕").replace(",", "").replace("∞", "inf"))
+            assert error >= (found.excess or math.inf)
+
+
+def test_only_known_defects_are_cut_short_and_the_focus_follows_show_all(show):
+    findings = [make(defect=f"{make.__name__}{n}") for make in (finding, known) for n in range(40)]
+    page = show(report(findings=findings))
+    assert len(defects(page)) == 50
+    page.locator("#known").get_by_role("button", name="Show all 40").press("Enter")
+    assert len(defects(page)) == 80
+    expect(page.locator("#known .defect > summary").nth(10)).to_be_focused()
+    linked = show(report(findings=findings), "#defect-known9")
+    expect(linked.locator("#defect-known9 .call")).to_be_in_viewport()
 
 
 def test_only_a_run_that_can_be_trusted_has_any_green(show):
@@ -285,20 +426,33 @@ def test_only_a_run_that_can_be_trusted_has_any_green(show):
 def test_a_phone_needs_no_sideways_scrolling_of_the_page(show):
     wide = [result(target=replace(TORCH, mode=f"mode{n}")) for n in range(11)]
     long = finding(message="x" * 300, call="y" * 300, observed="z" * 300)
-    record = replace(RUN, results=RUN.results + wide, findings=[long])
-    page = show(record, "#finding-1", viewport={"width": 360, "height": 700})
+    crash = finding("trace/torch.trace/values/crash", target=wide[-1].target)
+    record = replace(RUN, results=RUN.results + wide, findings=[long, crash])
+    page = show(record, "#finding-a", viewport={"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    edges = page.locator("a.cell").evaluate_all(
+        "all => all.map(x => x.getBoundingClientRect().right)"
+    )
+    assert max(edges) <= 360
 
 
 def test_foreign_text_stays_text_in_the_page(show):
-    page = show(report_full_of(AWKWARD), "#finding-1")
+    page = show(report_full_of(AWKWARD))
     assert page.title().startswith("opconform failed")
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
-    for part in "#finding-1 .message", "#lost li p", "#fixed li p", "#run dd", "#units tbody":
+    for part in (
+        ".message",
+        ".problem",
+        ".bug-report",
+        "#lost li p",
+        "#fixed li p",
+        "#run dd",
+        "#units tbody",
+    ):
         text = page.locator(part).first.text_content()
         assert AWKWARD[:40] in text, part
         assert r"\x1b[2J\x9b\x00\r\u202e\ud800\uffff é" in text, part
     links = page.locator("a").evaluate_all("links => links.map(a => a.protocol)")
     assert set(links) == {"file:"}
     page.locator("a.cell.new").click()
-    assert shown_findings(page) == [1]
+    assert page.locator(".defect:visible").count() == 1

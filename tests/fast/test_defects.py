@@ -132,7 +132,7 @@ def test_every_report_lists_each_defect_once_and_the_worst_first(tmp_path):
     assert "3 new defects (1 high, 1 medium, 1 low), in 4 findings, and 1 known." in text
     assert (f"{KEY}  on torch:eager" in text, f"{METHOD}  on torch:eager" in text) == (True, True)
     assert f"also      {METHOD}  in vmap\n" in text
-    assert f"{METHOD}</code> in vmap\n" in html.render(record, tmp_path)
+    assert f"{METHOD}</code> in vmap" in html.render(record, tmp_path)
     for listing in html.render(record, tmp_path), junit.render(record).decode():
         assert all(f.defect in listing for f in record.findings)
 
@@ -149,7 +149,7 @@ def test_every_report_counts_the_units_that_the_budget_did_not_reach(tmp_path):
     text, page = shown(terminal.render(record, tmp_path, 100)), html.render(record, tmp_path)
     for listing in text, markdown.render(record), page:
         assert "2 units got no case" in listing
-    assert [prop for prop in causes if f"{prop} on torch:aot" in page] == ["gradients", "memory"]
+    assert 'data-target="torch:aot" data-status="untried"' in page
 
 
 def test_a_report_of_release_0_1_0_gets_the_ids_of_its_baseline():

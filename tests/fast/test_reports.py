@@ -31,7 +31,7 @@ from records import (
 )
 
 from opconform.properties.stored_files import BadFile, read_text
-from opconform.reports import html, junit, loading, markdown
+from opconform.reports import html, junit, loading, markdown, page_defects
 from opconform.reports.heat_maps import heat_maps
 from opconform.reports.loading import load
 from opconform.reports.record import TargetRecord, Window
@@ -318,14 +318,16 @@ def test_the_page_embeds_only_small_scripts_from_its_own_folder(tmp_path):
     folder.mkdir()
     scripts = {
         "small.py": "small = 1\n",
-        "huge.py": "huge = 1\n" * html.MOST_SCRIPT_BYTES,
+        "huge.py": "huge = 1\n" * page_defects.MOST_SCRIPT_BYTES,
         "garbled.py": "garbled = 1\0",
         "../outside.py": "outside = 1\n",
     }
     for name, script in scripts.items():
         (folder / name).write_text(script)
     names = [*scripts, "missing é.py"]
-    page = html.render(report(findings=[finding(repro=name) for name in names]), folder)
+    page = html.render(
+        report(findings=[finding(repro=name, defect=name) for name in names]), folder
+    )
     assert [name for name, script in scripts.items() if script[:9] in page] == ["small.py"]
     assert page.count("Copy script</button>") == 1
     assert 'href="./huge.py"' in page

@@ -17,6 +17,7 @@ from opconform.reference.op import ATTRIBUTE_NAMES, ATTRIBUTE_TYPE, INPUT_COUNT,
 from opconform.reference.rules import shape_text, shapes
 from opconform.reference.rules.constraints import INVERTIBLE
 from opconform.reference.rules.layouts import BITCAST_CONSTRAINTS, reshape_is_bitcast
+from opconform.reference.rules.named_sizes import ONE_SIZE
 
 NOTICE = "<!-- Do not edit: `python tools/generate_ops.py` writes this page from the code. -->"
 ABOUT_ELEMENTS = """\
@@ -46,6 +47,8 @@ raises `InvalidCall`, a `ValueError` with the name in `.constraint`.
 [[8, 2], [3, 9]]
 >>> print(infer("tridiagonal_solve", "f32[7,3,5]", "f32[?,5,2]"))
 f32[7,5,2]
+>>> print(infer("matmul", "f32[b,m,k]", "f32[k,4]"))
+f32[b,m,4]
 >>> print(infer("svd", "c64[?,5,3]"))
 (c64[?,5,3], f32[?,3], c64[?,3,3])
 >>> try:
@@ -65,6 +68,15 @@ call only when no choice of the unknown sizes and ranks makes it valid, and clai
 valid choices share. For linear algebra it claims all of that, and another op's rule may leave more
 unknown. A result has a layout only where the rule is about layouts and the input had one. Several
 results print as a tuple.
+
+A shape is [text](#shape-text), an array of any framework, a tuple of sizes for float32, or an
+answer of `infer`, where several results count as that many inputs. An answer has `dtype`, `rank`
+and `dims`, and the last two are None for an unknown rank. Several results are in its `shapes`.
+
+One name has one size throughout a call. A result keeps the name, unless the call fixes it to a
+number. A size that is worked out from a name, as `n + 1` is, shows as `?`. The rule is tried with
+one name at a time set to small sizes and to sizes made from the call's own numbers. So what `infer`
+says of names is tested, and not proved, and it may miss a contradiction that needs two names.
 
 ## Dense ops
 
@@ -86,12 +98,13 @@ An op with a `hermitian` flag needs `matrix-is-square` only when the flag is set
 
 ## Shape text
 
-The text is XLA's. Spaces and upper case are accepted.
+The text is XLA's, with names added. Spaces are ignored, and case matters only in a name.
 
 | Text | Meaning |
 |---|---|
 | `f32[]` | A scalar |
 | `f32[3,?]` | Rank 2, with one unknown size |
+| `f32[b,n,n]` | Sizes with names, of which the last two are equal |
 | `f32[*]` | An unknown rank, of at most {shapes.MAX_RANK} |
 | `f32[3,2]{{0,1}}` | A dense layout, minor to major: axis 0 varies fastest in memory |
 | `f32[3,2]sparse{{10}}` | A sparse layout with room for 10 elements |
@@ -105,6 +118,7 @@ An attribute that is an element type also takes NumPy's name for it.
 COMMON_CONSTRAINTS = (
     *(INPUT_COUNT, ATTRIBUTE_NAMES, ATTRIBUTE_TYPE, evaluation.KNOWN_TYPE, shapes.RANK_LIMIT),
     *(shape_text.WELL_FORMED, shape_text.SHORT_TEXT, shapes.IS_PERMUTATION),
+    ONE_SIZE,
 )
 
 

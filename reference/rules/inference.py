@@ -12,7 +12,8 @@ from typing import Any
 from ..op import ATTRIBUTE_NAMES, INPUT_COUNT, Op, find_op
 from .constraints import InvalidCall
 from .layouts import SIZES_KNOWN, reshape_is_bitcast
-from .shape_text import parse_shape
+from .named_sizes import infer_named, with_sizes
+from .shape_text import read_shapes
 from .shapes import MAX_RANK, Several, Shape, Sparse, Unranked, each_shape, require_rank_limit
 
 Answer = Shape | Unranked | Several
@@ -32,24 +33,25 @@ class Predicate:
         return "true" if self.holds else "false"
 
 
-def infer(op: str, /, *shapes: str, **attrs: Any) -> Answer | Predicate:
-    """What is certain about a call's result, from the text of its inputs' shapes.
+def infer(op: str, /, *shapes: object, **attrs: Any) -> Answer | Predicate:
+    """What is certain about a call's result, from its inputs' shapes or their text.
 
     The answer prints as XLA's shape text. Raises `InvalidCall`, which names the broken constraint,
     when no choice of the unknown sizes and ranks makes the call valid.
     """
+    inputs = [shape for given in shapes for shape in read_shapes(given)]
     if op == BITCAST:
-        return _infer_bitcast(shapes, attrs)
+        return _infer_bitcast(with_sizes(inputs, {}), attrs)
     definition = find_op(op, also_suggest=[BITCAST])
-    definition.input_names(len(shapes))
-    inputs = [parse_shape(text) for text in shapes]
-    return infer_result(definition, inputs, definition.complete_attributes(attrs))
+    definition.input_names(len(inputs))
+    complete = definition.complete_attributes(attrs)
+    return infer_named(lambda known: infer_result(definition, known, complete), inputs, complete)
 
 
-def _infer_bitcast(texts: Sequence[str], attrs: Mapping[str, Any]) -> Predicate:
-    INPUT_COUNT.require(len(texts) == 2, count=len(texts), needed=("a", "b"))
+def _infer_bitcast(inputs: Sequence[Shape | Unranked], attrs: Mapping[str, Any]) -> Predicate:
+    INPUT_COUNT.require(len(inputs) == 2, count=len(inputs), needed=("a", "b"))
     ATTRIBUTE_NAMES.require(not attrs, unknown=[*attrs], known=[])
-    a, b = map(parse_shape, texts)
+    a, b = inputs
     if isinstance(a, Unranked) or isinstance(b, Unranked):
         raise SIZES_KNOWN.broken(shapes=(a, b))
     return Predicate(reshape_is_bitcast(a, b))

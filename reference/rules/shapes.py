@@ -53,6 +53,14 @@ class Unranked:
     dtype: str
     layout: Sparse | None = None
 
+    @property
+    def rank(self) -> None:
+        return None
+
+    @property
+    def dims(self) -> None:
+        return None
+
     def __str__(self) -> str:
         return f"{XLA_NAMES[self.dtype]}[*]{self.layout or ''}"
 

@@ -8,6 +8,7 @@ import click
 
 from ... import reference
 from ...reference.catalogue import CATALOGUE
+from ...reference.rules.named_sizes import ONE_SIZE
 from ..errors import CLEAN, FINDINGS, Misuse
 
 
@@ -22,7 +23,7 @@ def infer(op: str, arguments: Sequence[str]) -> int:
         click.echo(reference.infer(op, *shapes, **attrs))
     except reference.InvalidCall as refusal:
         own = {constraint.name for constraint in CATALOGUE[op].constraints}
-        if refusal.constraint not in own:
+        if refusal.constraint not in {*own, ONE_SIZE.name}:
             raise Misuse(str(refusal)) from None
         click.echo(f"Invalid call: {refusal}", err=True)
         return FINDINGS

@@ -51,7 +51,7 @@ BAD_TEXTS = {
     "shape-text-is-well-formed": [
         *("", "f32", "[3]", "f32[3", "f32[3,]", "f32[,]", "f32[3 4]", "f32[-1]", "f32[1.5]"),
         *("f32[1_0]", "f32[\N{ARABIC-INDIC DIGIT THREE}]", "f32[*,3]", "f32[??]", "f32[3]x"),
-        *("f32[3]{?}", "f32[3]sparse{}", "f32[3]sparse{-1}", "f32[3]{0}sparse{1}", None, (3, 2)),
+        *("f32[3]{?}", "f32[3]sparse{}", "f32[3]sparse{-1}", "f32[3]{0}sparse{1}", None, (3, -2)),
     ],
     "element-type-is-known": ["f33[3]", "float32[3]"],
     "layout-is-permutation": [

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import platform
 import shutil
 import subprocess
@@ -20,7 +19,7 @@ from ...adapters.targets import Target
 from ...properties.cases.verdicts import one_line
 from ..cache import cache_folder
 from ..planning.environments import OLDEST_PYTHON
-from .index import Release, index_url, public_index_url
+from .index import Release, public_urls
 
 # A release gets the dependencies of its own time, since later ones break it.
 _DEPENDENCY_WINDOW = timedelta(days=14)
@@ -68,7 +67,7 @@ class ReleaseCache:
         return self._python(release)
 
     def _place(self, release: Release) -> Path:
-        origin = f"{public_index_url()} {self.requirements(release)}".encode()
+        origin = f"{public_urls()} {self.requirements(release)}".encode()
         return self.folder / f"{self.package}-{release}-{hashlib.sha256(origin).hexdigest()[:8]}"
 
     def _python(self, release: Release) -> Path:
@@ -109,7 +108,6 @@ def _uv(*arguments: str) -> str:
     # A project's settings for uv are about its own environment.
     done = subprocess.run(
         [find_uv_bin(), "--no-config", "--no-python-downloads", "--color=never", *arguments],
-        env=os.environ | {"UV_DEFAULT_INDEX": index_url()},
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,

@@ -2,24 +2,25 @@
 
 import os
 import re
-import urllib.parse
-import urllib.request
-from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
-from http.client import HTTPException
+from typing import NamedTuple
 
-import msgspec
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
-from packaging.utils import parse_sdist_filename, parse_wheel_filename
 from packaging.version import InvalidVersion, Version
+from pypi_simple import (
+    DistributionPackage,
+    NoSuchProjectError,
+    PyPISimple,
+    UnsupportedRepoVersionError,
+)
 
+from ...adapters.variables import without_secrets
 from ..errors import Misuse, Untrusted
 
-_JSON = "application/vnd.pypi.simple.v1+json"
 _PATIENCE = 30
 
 
@@ -28,27 +29,38 @@ class Release:
     version: Version
     # When its first file was uploaded, if the index says.
     date: datetime | None = None
+    is_yanked: bool = False
 
     def __str__(self) -> str:
         return str(self.version)
 
 
-class _File(msgspec.Struct, rename="kebab"):
-    filename: str
-    upload_time: datetime | None = None
+class _Index(NamedTuple):
+    name: str
+    url: str
+
+    @property
+    def login(self) -> tuple[str, str] | None:
+        prefix = "UV_INDEX_" + re.sub(r"\W", "_", self.name).upper()
+        user, password = (os.environ.get(f"{prefix}_{x}", "") for x in ("USERNAME", "PASSWORD"))
+        return (user, password) if self.name and (user or password) else None
 
 
-class _Page(msgspec.Struct):
-    files: list[_File]
+def _indexes() -> list[_Index]:
+    """Those that uv will use, in its order. Each is given as URL or as NAME=URL."""
+    given = os.environ.get
+    default = given("UV_DEFAULT_INDEX") or given("UV_INDEX_URL") or "https://pypi.org/simple"
+    texts = [*given("UV_INDEX", "").split(), *given("UV_EXTRA_INDEX_URL", "").split(), default]
+    indexes = []
+    for text in texts:
+        named = re.fullmatch(r"([\w.-]+)=(.*)", text)
+        indexes.append(_Index(*named.groups()) if named else _Index("", text))
+    return indexes
 
 
-def index_url() -> str:
-    return os.environ.get("UV_DEFAULT_INDEX") or "https://pypi.org/simple"
-
-
-def public_index_url() -> str:
+def public_urls() -> str:
     """Without any user name and password."""
-    return re.sub(r"//[^/]*@", "//", index_url())
+    return " or ".join(re.sub(r"//[^/]*@", "//", index.url) for index in _indexes())
 
 
 def parse_range(text: str) -> SpecifierSet | list[Version]:
@@ -70,34 +82,37 @@ def parse_range(text: str) -> SpecifierSet | list[Version]:
 
 def releases(package: str) -> list[Release]:
     """Oldest first."""
-    dates: dict[Version, list[datetime]] = defaultdict(list)
+    files: dict[Version, list[DistributionPackage]] = defaultdict(list)
     for file in _files(package):
-        parse = parse_wheel_filename if file.filename.endswith(".whl") else parse_sdist_filename
-        # Old eggs and installers have other names.
-        with suppress(ValueError):
-            dates[Version(parse(file.filename)[1].public)] += filter(None, [file.upload_time])
-    return [Release(version, min(dates[version], default=None)) for version in sorted(dates)]
+        # Old eggs and installers may have no version in their names.
+        with suppress(InvalidVersion):
+            files[Version(Version(file.version or "").public)].append(file)
+    return [
+        Release(
+            version,
+            min((file.upload_time for file in own if file.upload_time), default=None),
+            all(file.is_yanked for file in own),
+        )
+        for version, own in sorted(files.items())
+    ]
 
 
 def chosen(offered: Sequence[Release], wanted: SpecifierSet | list[Version]) -> list[Release]:
-    """A listed release stays even if the index lacks it, to be named as skipped."""
+    """A range leaves out yanked releases. A list keeps all, even those that the index lacks."""
     by_version = {release.version: release for release in offered}
-    versions = wanted.filter(by_version) if isinstance(wanted, SpecifierSet) else wanted
-    return [by_version.get(version, Release(version)) for version in sorted(versions)]
+    if isinstance(wanted, SpecifierSet):
+        wanted = list(wanted.filter(x.version for x in offered if not x.is_yanked))
+    return [by_version.get(version, Release(version)) for version in sorted(wanted)]
 
 
-def _files(package: str) -> Iterator[_File]:
-    url = f"{public_index_url().rstrip('/')}/{package}/"
+def _files(package: str) -> list[DistributionPackage]:
+    """From the first index that has the package, as in uv."""
     try:
-        request = urllib.request.Request(url, headers={"Accept": f"{_JSON}, text/html;q=0.1"})
-        if "@" in (place := urllib.parse.urlsplit(index_url()).netloc):
-            login = b64encode(urllib.parse.unquote_to_bytes(place.rpartition("@")[0]))
-            request.add_unredirected_header("Authorization", f"Basic {login.decode()}")
-        with urllib.request.urlopen(request, timeout=_PATIENCE) as reply:
-            page, kind = reply.read(), reply.headers.get_content_type()
-        if kind == _JSON:
-            yield from msgspec.json.decode(page, type=_Page).files
-        else:
-            yield from map(_File, re.findall(r">\s*([^<>\s]+)\s*</a>", page.decode()))
-    except (OSError, ValueError, HTTPException, msgspec.MsgspecError) as error:
-        raise Untrusted(f"cannot list the releases at {url}: {error}") from None
+        for index in _indexes():
+            with PyPISimple(index.url, auth=index.login) as client, suppress(NoSuchProjectError):
+                return client.get_project_page(package, timeout=_PATIENCE).packages
+    except (OSError, ValueError, UnsupportedRepoVersionError) as error:
+        problem = without_secrets(str(error))
+    else:
+        problem = f"there is no package {package}"
+    raise Untrusted(f"cannot list the releases at {public_urls()}: {problem}")

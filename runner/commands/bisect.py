@@ -21,11 +21,11 @@ from ..bisect.index import Release
 from ..errors import CLEAN, FINDINGS, Misuse, Untrusted
 from .replay import Replay
 
+# On disk, with the dependencies.
 _SIZES = {
-    "jax": "about 150 MB",
-    "tensorflow-cpu": "about 350 MB",
-    "torch": "about 3 GB from PyPI on Linux. For the CPU builds, of about 250 MB, set "
-    "UV_DEFAULT_INDEX=https://download.pytorch.org/whl/cpu",
+    "jax": "about 600 MB",
+    "torch": "several GB from PyPI on Linux. For the CPU builds, of about 1 GB, set "
+    "UV_INDEX=https://download.pytorch.org/whl/cpu",
 }
 # One defect may show as either, by the size of an error or by what lies out of bounds.
 _KIN = ({"wrong-values", "imprecise"}, {"crash", "accepts-invalid"})
@@ -41,6 +41,8 @@ def bisect(replay: Replay, versions: str, is_dry: bool) -> int:
     if len(releases) < 2:
         found = counted(len(releases), "release")
         raise Misuse(f"--versions {versions} holds {found} of {installed.package}, and needs two")
+    if is_dry and (absent := [release for release in releases if release not in offered]):
+        raise Misuse(f"{index.public_urls()} has no {installed.package} {_listed(absent)}")
     _announce(installed, releases, target.device)
     if is_dry:
         return CLEAN
@@ -83,10 +85,11 @@ def _announce(installed: ReleaseCache, releases: Sequence[Release], device: str)
     if not absent:
         click.echo(f"Nothing to download: all are in {installed.folder}.")
         return
-    size = _SIZES.get(installed.package, "about 1 GB") if not is_gpu(device) else "about 3 GB"
+    size = "several GB" if is_gpu(device) else _SIZES.get(installed.package, "up to 2 GB")
     click.echo(
         f"Will download up to {most} of them, and one more for each that is skipped, with their "
-        f"dependencies, from {index.public_index_url()} into {installed.folder}. Each is {size}."
+        f"dependencies, from {index.public_urls()} into {installed.folder}. On disk, each takes "
+        f"{size}."
     )
 
 
@@ -136,7 +139,7 @@ def conclusion(
         release
         for release in offered
         if before.version < release.version < after.version
-        and not (release in between or release.version.is_prerelease)
+        and not (release in between or release.version.is_prerelease or release.is_yanked)
     ]
     doubt = f", or in one that was skipped: {_listed(between)}" if between else ""
     if unlisted:

@@ -81,6 +81,8 @@ class Backend(ABC):
     # Variables that switch off the disk caches which do not notice a change in the user's code.
     no_caches: ClassVar[Mapping[str, str]] = {}
     environment: ClassVar[Mapping[str, str]] = {}
+    # For a worker on the CPU, where the framework would else start every GPU that it finds.
+    without_gpus: ClassVar[Mapping[str, str]] = {}
     # Slow imports that every worker would otherwise repeat.
     preimports: ClassVar[Sequence[str]] = ()
     # The module that stands for it in a worker.

@@ -15,8 +15,8 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
       # List your framework there, and opconform at a fixed commit: opconform @ git+URL@COMMIT
@@ -25,7 +25,7 @@ jobs:
       - if: always() && hashFiles('opconform-out/summary.md') != ''
         run: cat opconform-out/summary.md >> "$GITHUB_STEP_SUMMARY"
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: opconform-report
           path: opconform-out

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import get_args
 
+from ..adapters.devices import is_gpu
 from ..adapters.staging import Derivative
 from ..properties.cases.severity import SEVERITIES, Severity, severity, with_scale, worst
 from ..properties.cases.verdicts import SYMPTOMS
@@ -111,11 +112,17 @@ def by_defect(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
 
 
 def worst_defect_first(findings: Iterable[Finding]) -> list[Finding]:
-    """New ones first, and those of one defect together, led by the one that shows it best."""
+    """New ones first, and those of one defect together, led by the one that shows it best.
+
+    What only a GPU shows comes before what a CPU shows too.
+    """
+    findings = list(findings)
+    on_cpu = {finding.defect for finding in findings if not is_gpu(finding.target.device)}
 
     def rank(finding: Finding) -> tuple[object, ...]:
         return (
             finding.status == "known",
+            finding.defect in on_cpu,
             SEVERITIES.index(finding.severity),
             SEVERITIES.index(_own_severity(finding)),
             # A later release's report may have a symptom that this one lacks.

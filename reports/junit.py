@@ -3,20 +3,24 @@
 import io
 import shlex
 from collections import defaultdict
+from collections.abc import Mapping
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
 from . import outcomes
 from .details import further_rows
-from .outcomes import UnitOutcome
+from .outcomes import Place, UnitOutcome
 from .plain_text import counted, printable, printable_line
 from .record import Finding, Report
 
 
-def render(report: Report) -> bytes:
+def render(report: Report, seconds: Mapping[Place, float] | None = None) -> bytes:
+    """`seconds` are apart from the report, which is the same however fast a run goes."""
     by_target: dict[str, list[TestCase]] = defaultdict(list)
     for unit in outcomes.units(report).values():
-        by_target[unit.place.target].append(_case(unit, report.strict))
+        case = _case(unit, report.strict)
+        case.time = round((seconds or {}).get(unit.place, 0), 3)
+        by_target[unit.place.target].append(case)
     versions = {str(target): target.version for target in outcomes.targets(report)}
     suites = [
         _suite(target, cases, _settings(report) | {"version": versions[target]})
@@ -30,6 +34,8 @@ def render(report: Report) -> bytes:
     document.extend(suites)  # type: ignore[no-untyped-call]
     document.update_statistics()  # type: ignore[no-untyped-call]
     document.time = report.seconds
+    # The schema has this count only on a suite.
+    del document._elem.attrib["skipped"]
     contents = io.BytesIO()
     document.write(contents)
     return contents.getvalue() + b"\n"

@@ -136,6 +136,7 @@ class Jax(Backend):
     )
     vjp_source = _PRIMITIVES["vjp"]
     environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
+    without_gpus = {"JAX_PLATFORMS": "cpu"}
 
     def forward(self, site: CallSite) -> EntryPoint:
         if site.staging.told:

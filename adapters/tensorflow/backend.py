@@ -142,6 +142,7 @@ class TensorFlow(Backend):
     no_rule = re.compile(NO_DERIVATIVE)
     declines_program = re.compile(f"{_NEEDS_STATIC_SIZES.pattern}|must be a compile-time constant")
     vjp_source = _PRIMITIVES["vjp"]
+    without_gpus = {"CUDA_VISIBLE_DEVICES": ""}
     environment = {
         "TF_CPP_MIN_LOG_LEVEL": "2",
         "TF_FORCE_GPU_ALLOW_GROWTH": "true",

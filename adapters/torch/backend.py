@@ -188,6 +188,8 @@ class Torch(Backend):
         if is_gpu(device):
             allow = "torch.backends.cuda.matmul.allow"
             lines.append(f"{allow}_tf32 = {site.tf32}")
+            # Convolutions have a setting of their own, which is on by default.
+            lines.append(f"torch.backends.cudnn.allow_tf32 = {site.tf32}")
             # By default cuBLAS may accumulate half precision as it is.
             lines += [f"{allow}_{x}_reduced_precision_reduction = False" for x in ("fp16", "bf16")]
         return lines

@@ -237,6 +237,7 @@ class Supervisor:
                     **_IDLE_THREADS_SLEEP,
                     **target.backend.environment,
                     **os.environ,
+                    **({} if is_gpu(target.device) else backend.without_gpus),
                     **dict(target.variables),
                     **backend.no_caches,
                 },

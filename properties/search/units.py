@@ -66,6 +66,7 @@ class UnitResult:
     # The generated structures that it tried or avoided.
     turns: int
     programs: list[ProgramFailure] = field(default_factory=list)
+    seconds: float = 0
 
 
 class NewFailure(NamedTuple):

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from packaging.specifiers import SpecifierSet
 
-from ...adapters.devices import split_device
+from ...adapters.devices import is_gpu, split_device
 from ...adapters.targets import Target
 from ...properties import any_case, case_files
 from ...properties.case_files import StoredCase
@@ -78,15 +79,23 @@ class Baseline:
             # A user's op has taken the name of one that the builtin baseline is about.
             return ()
         if (api, target) not in self._known:
-            found = [
-                (name, defect, rule, symptom)
-                for name in (self._of_programs if subject.binding is PROGRAMS else [api])
-                for defect, rule in self._by_api.get(name, ())
-                if reaches(defect, rule, target)
-                for symptom in rule.symptoms
-            ]
-            self._known[api, target] = tuple(_known(subject, *each) for each in found)
+            known = self._recorded(subject, target)
+            if self._is_builtin and is_gpu(target.device):
+                # Most lie in code that the devices share. A GPU that lacks one has fixed nothing.
+                on_cpu = self._recorded(subject, replace(target, device="cpu"))
+                known += [replace(x, witnesses={}, programs={}, elusive=True) for x in on_cpu]
+            self._known[api, target] = tuple(known)
         return self._known[api, target]
+
+    def _recorded(self, subject: Subject, target: Target) -> list[Known]:
+        api = f"{subject.op.name}/{subject.binding.api}"
+        return [
+            _known(subject, name, defect, rule, symptom)
+            for name in (self._of_programs if subject.binding is PROGRAMS else [api])
+            for defect, rule in self._by_api.get(name, ())
+            if reaches(defect, rule, target)
+            for symptom in rule.symptoms
+        ]
 
     def known_for(self, subject: Subject, version: str, key: str, traits: Traits) -> Known | None:
         alike = (k for k in self.known(subject) if k.key == key and k.applies_to(version))

@@ -40,6 +40,7 @@ def check(settings: Settings) -> int:
         claimed(folder, "check"),
         start_pool(min(settings.jobs, len(units)), settings.scheduler, limits) as pool,
     ):
+        report.machine = pool.machine or report.machine
         scheduler, recorder = Scheduler(pool, units), Recorder(report, known, folder)
         scheduler.start()
         reserve, has_ended = Reserve(folder / ".opconform-reserve"), False

@@ -100,6 +100,7 @@ class _Hunt:
 
     def run(self, pool: JobPool) -> int:
         report = self._report
+        report.machine = pool.machine or report.machine
         self._folder.open()
         try:
             self._save()

@@ -10,7 +10,6 @@ import threading
 import time
 import uuid
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,8 +17,11 @@ import click
 import distributed
 
 from ...reports.plain_text import counted
+from ...reports.record import Machine
 from ..errors import Misuse, Untrusted
+from ..output.machine import describe_machine
 from ..planning.plugins import loaded_plugins
+from .build import build_name
 from .news import Listener
 from .process import JobProcess, Limits
 from .restarting import RestartingProcess
@@ -45,7 +47,7 @@ _processes: dict[tuple[str, int], tuple[RestartingProcess, threading.Timer | Non
 
 
 def _perform(run: _Run, number: int, payload: bytes) -> bytes:
-    if (own := version("opconform")) != run.opconform:
+    if (own := build_name()) != run.opconform:
         raise Untrusted(f"a Dask worker has opconform {own}, and this is {run.opconform}")
     place = run.name, number
     spawn = partial(JobProcess.spawned, run.limits, run.plugins, run.cwd)
@@ -74,9 +76,7 @@ class _Cluster:
         # Its warnings of lost connections would bury the one line that says what happened.
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self.address, self.is_closed = address, False
-        self.run = _Run(
-            uuid.uuid4().hex, version("opconform"), limits, loaded_plugins(), os.getcwd()
-        )
+        self.run = _Run(uuid.uuid4().hex, build_name(), limits, loaded_plugins(), os.getcwd())
         try:
             self.client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (ValueError, TypeError) as error:
@@ -84,6 +84,8 @@ class _Cluster:
         except Exception as error:
             raise Untrusted(f"cannot reach the Dask scheduler at {address}: {error}") from None
         self.listener: Listener | None = None
+        # The workers that the run has given a job.
+        self.used: set[str] = set()
         self.client.subscribe_topic(self.run.name, self._pass_on)
 
     def _pass_on(self, event: tuple[float, bytes]) -> None:
@@ -109,6 +111,15 @@ class _Cluster:
             if (now := self.threads()) == before or time.monotonic() > deadline:
                 return now
             before = now
+
+    def machine(self, worker: str) -> Machine:
+        """Dask sets variables of its own there, such as OMP_NUM_THREADS."""
+        try:
+            found: dict[str, Machine] = self.client.run(describe_machine, workers=[worker])
+        except Exception as error:
+            problem = f"{type(error).__name__}: {error}"
+            raise Untrusted(f"the Dask worker {worker} cannot run opconform: {problem}") from None
+        return found[worker]
 
     def close(self) -> None:
         if not self.is_closed:
@@ -151,21 +162,28 @@ class RemoteProcess:
     def _stay_or_move(self) -> None:
         workers = list(self._cluster.threads())
         if self._worker not in workers:
-            # The newest may have come to replace it.
-            self._worker = workers[-1]
+            # One that is new may have come to replace it.
+            unused = [worker for worker in workers if worker not in self._cluster.used]
+            self._worker = (unused or workers)[0]
+            self._cluster.used.add(self._worker)
 
     def stop(self) -> None:
         self._cluster.close()
 
 
-def remote_processes(address: str, limits: Limits) -> list[RemoteProcess]:
+def remote_processes(address: str, limits: Limits) -> tuple[list[RemoteProcess], Machine]:
+    """With the machine of the first worker."""
     cluster = _Cluster(address, limits)
     try:
         threads = cluster.steady_threads()
+        cluster.used.update(threads)
+        machine = cluster.machine(min(threads))
     except BaseException:
         cluster.close()
         raise
     workers = [worker for worker, count in threads.items() for _ in range(count)]
     size = f"{counted(len(workers), 'thread')} of {counted(len(threads), 'Dask worker')}"
     click.echo(f"Running on {size}.", err=True)
-    return [RemoteProcess(cluster, worker, number) for number, worker in enumerate(workers)]
+    return [
+        RemoteProcess(cluster, worker, number) for number, worker in enumerate(workers)
+    ], machine

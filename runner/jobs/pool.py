@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol
 import click
 
 from ...adapters.targets import Target
+from ...reports.record import Machine
 from ..errors import Misuse
 from ..planning.plugins import loaded_plugins
 from . import serializing
@@ -46,8 +47,10 @@ class Finished(NamedTuple):
 class JobPool:
     """Processes go by their numbers."""
 
-    def __init__(self, processes: Sequence[Performer]) -> None:
+    def __init__(self, processes: Sequence[Performer], machine: Machine | None = None) -> None:
         self._processes = processes
+        # Where the jobs run, unless that is here.
+        self.machine = machine
         # For each process, the homes that it has started a worker for, the latest last.
         self.homes: list[list[Target]] = [[] for _ in processes]
         self._busy: dict[int, tuple[Job, Any, float]] = {}
@@ -113,4 +116,4 @@ def start_pool(jobs: int, scheduler: str | None, limits: Limits) -> JobPool:
         from .cluster import remote_processes
     except ImportError as error:
         raise Misuse(f"--scheduler needs: pip install 'opconform[dask]' ({error})") from None
-    return JobPool(remote_processes(scheduler, limits))
+    return JobPool(*remote_processes(scheduler, limits))

@@ -1,7 +1,9 @@
 """Runs the units of `check` side by side."""
 
+import time
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ...adapters.targets import Target
 from ...adapters.workers.supervision import Supervisor
@@ -26,9 +28,12 @@ def _prepare(supervisor: Supervisor, targets: Sequence[Target]) -> None:
 
 
 def _search(supervisor: Supervisor, unit: Unit, had: set[object]) -> UnitResult:
+    began = time.monotonic()
     if unit.blocks is not None:
-        return check_programs(supervisor, unit, news.tell)
-    return check_unit(supervisor, unit, news.tell, had)
+        done = check_programs(supervisor, unit, news.tell)
+    else:
+        done = check_unit(supervisor, unit, news.tell, had)
+    return replace(done, seconds=time.monotonic() - began)
 
 
 def perform_all(pool: JobPool, jobs: Sequence[tuple[Job, object]]) -> Iterator[Finished]:

@@ -15,6 +15,7 @@ from ...properties.search.confirming import ConfirmedFailure
 from ...properties.search.units import NewFailure, Unit, UnitResult
 from ...reports import findings, program_findings
 from ...reports.defects import name_defects, worst_defect_first
+from ...reports.outcomes import Place, place_of
 from ...reports.record import Finding, Fixed, Gpu, Met, Report, Selected, TargetRecord, Unreached
 from ..baselines.baseline import Baseline
 from ..planning.settings import Settings
@@ -121,6 +122,7 @@ class Recorder:
         # Those whose unit has finished since. Their files go once the report no longer names them.
         self._settled: list[Finding] = []
         self._met: list[Met] = []
+        self._seconds: dict[Place, float] = {}
         self._unwritten, self._saver = writing.Unwritten(folder), writing.Saver()
 
     @property
@@ -168,6 +170,7 @@ class Recorder:
         if tally.compared or tally.unsupported or tally.undecided:
             result = findings.result(done, target)
             report.results.append(result)
+            self._seconds[place_of(result)] = done.seconds
             report.lost += self._baseline.lost(result, report)
         self._list_findings()
 
@@ -201,7 +204,7 @@ class Recorder:
         if self._saver.is_due:
             with self._saver.saving():
                 name_defects(self._report.findings)
-                writing.write_report(self._folder, self._report)
+                writing.write_report(self._folder, self._report, self._seconds)
 
     def finish(self, targets: list[str], has_run_to_its_end: bool) -> None:
         """Writes the report."""
@@ -215,7 +218,7 @@ class Recorder:
         if shard := self._report.shard:
             shard.met = sorted(self._met, key=str)
             shard.found_by = dict(sorted((f.finding.case, f.found_by) for f in self.filed))
-        writing.write_report(self._folder, self._report)
+        writing.write_report(self._folder, self._report, self._seconds)
         for finding in self._settled:
             if all(finding.case != seen.finding.case for seen in self._unconfirmed.values()):
                 (self._folder / finding.case).unlink(missing_ok=True)

@@ -5,7 +5,7 @@ import json
 import os
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,6 +13,7 @@ import msgspec
 from rich.console import Console
 
 from ...reports import html, junit, markdown, terminal
+from ...reports.outcomes import Place
 from ...reports.record import Report
 
 _SAVE_SECONDS = 10
@@ -77,10 +78,12 @@ class Saver:
         self._seconds = self._saved - began
 
 
-def write_report(folder: Path, report: Report) -> None:
+def write_report(
+    folder: Path, report: Report, seconds: Mapping[Place, float] | None = None
+) -> None:
     # The record comes first, so that no fault in presenting it can lose a run's work.
     write(folder / "report.json", msgspec.json.format(as_json(report), indent=1) + b"\n")
-    write(folder / "junit.xml", junit.render(report))
+    write(folder / "junit.xml", junit.render(report, seconds))
     write(folder / "summary.md", markdown.render(report).encode())
     write(folder / "report.html", html.render(report, folder).encode())
 

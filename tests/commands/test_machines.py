@@ -1,6 +1,7 @@
 """One run on several machines: shards and `merge`, and a real Dask cluster on 127.0.0.1."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -71,6 +72,7 @@ def cluster(tmp_path):
             process = subprocess.Popen(
                 [dask, *words, *common, "--scheduler-file", file],
                 cwd=tmp_path,
+                env=os.environ | {"MKL_NUM_THREADS": "3"},
                 stderr=subprocess.DEVNULL,
             )
             stack.enter_context(process)
@@ -104,7 +106,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_report(project, whole, clu
         stderr = process.communicate(timeout=200)[1]
     assert process.returncode == 1, stderr
     report = json.loads((tmp_path / "opconform-out/report.json").read_text())
-    assert essence(report) == essence(whole.report)
+    assert report["machine"]["flags"]["MKL_NUM_THREADS"] == "3"
+    assert essence(report | {"machine": whole.report["machine"]}) == essence(whole.report)
 
     # On NumPy, since importing a framework may take a busy machine all of this time.
     hunt = project.run(f"hunt --time 5s --scheduler {address}")

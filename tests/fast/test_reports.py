@@ -34,6 +34,7 @@ from opconform.properties.stored_files import BadFile, read_text
 from opconform.reports import html, junit, loading, markdown, page_defects
 from opconform.reports.heat_maps import heat_maps
 from opconform.reports.loading import load
+from opconform.reports.outcomes import place_of
 from opconform.reports.record import TargetRecord, Window
 from opconform.runner.errors import Misuse
 from opconform.runner.output import writing
@@ -199,6 +200,13 @@ def test_junit_has_one_case_for_a_unit(record, outcome, words):
     assert told == [(outcome, True)] * (outcome is not None)
     assert (root.get("tests"), root.get("errors")) == ("1", "0")
     assert root.get("failures") == str(int(record.fails))
+
+
+def test_junit_has_times_and_only_the_counts_of_its_schema():
+    record = report()
+    root = ElementTree.fromstring(junit.render(record, {place_of(record.results[0]): 1.5}))
+    assert set(root.attrib) == {"name", "tests", "failures", "errors", "time"}
+    assert [x.get("time") for x in (root[0], *root.iter("testcase"))] == ["1.5", "1.5"]
 
 
 def test_junit_names_each_case_apart_and_skips_the_unsupported():

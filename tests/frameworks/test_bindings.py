@@ -164,7 +164,7 @@ def test_a_graph_may_put_off_only_its_checks_of_a_partly_unknown_input(
 @pytest.mark.parametrize(
     ("framework", "flag"),
     [
-        ("torch", "torch.backends.cuda.matmul.allow_tf32"),
+        ("torch", "torch.backends.cuda.matmul.allow_tf32 or torch.backends.cudnn.allow_tf32"),
         ("jax", "jax.config.jax_default_matmul_precision != 'highest'"),
         ("tensorflow", "tf.config.experimental.tensor_float_32_execution_enabled()"),
     ],

@@ -36,7 +36,7 @@ def python(framework, tmp_path_factory):
 def test_every_op_and_property_runs_beside_the_cpu(opconform, framework, python):
     targets = f"--target {framework} --target {framework}@gpu"
     run = opconform(f"check {targets} --baseline builtin --python", python)
-    # The builtin baseline is for the CPU, so a finding on the GPU is the user's to triage.
+    # The builtin baseline has nothing that only a GPU shows, so a finding is the user's to triage.
     assert run.status in (0, 1), run.stderr
     compared = [result for result in run.report["results"] if result["compared"]]
     properties = {

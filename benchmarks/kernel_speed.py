@@ -17,10 +17,12 @@ import sys, time, torch, products, rows
 from kernel_set import ENTRIES, USUAL
 (entry,) = [x for x in ENTRIES if x.api == sys.argv[1]]
 inputs = [x.bfloat16() if x.is_floating_point() else x for x in USUAL[entry.spec].inputs()]
-began = time.process_time()
-from opconform import assert_conforms
-assert_conforms(entry.function, entry.spec, *inputs, **USUAL[entry.spec].attributes)
-print(f"{time.process_time() - began:.1f} s on {sum(x.numel() for x in inputs):,} elements")
+for which in "first", "again":
+    began = time.process_time()
+    from opconform import assert_conforms
+    assert_conforms(entry.function, entry.spec, *inputs, **USUAL[entry.spec].attributes)
+    print(f"{time.process_time() - began:.1f} s {which},", end=" ")
+print(f"on {sum(x.numel() for x in inputs):,} elements")
 """
 
 

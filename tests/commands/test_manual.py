@@ -14,8 +14,8 @@ from opconform.runner.baselines import reading
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-# These need a GPU, a cluster or another release. Other tests run their like.
-NEEDS_MORE = re.compile("@gpu|--scheduler|bisect|jax-old")
+# These need a GPU, a cluster, another release or a compiler. Other tests run their like.
+NEEDS_MORE = re.compile("@gpu|--scheduler|bisect|jax-old|--programs")
 NARROW = "[tool.opconform]\ntarget = 'torch:eager'\nproperty = ['values', 'memory']\njobs = 1\n"
 
 

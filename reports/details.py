@@ -1,5 +1,7 @@
 """A finding in words: what goes wrong, what surrounds the call, and where the errors lie."""
 
+import math
+import re
 from typing import get_args
 
 import numpy as np
@@ -127,6 +129,22 @@ def _worst(failure: Failure) -> str:
     right, bound = (x[failure.index, ...] for x in (expectation.values, expectation.bound))
     worst = (abs(as_double(observed) - right) / bound)[failure.wrong].max()
     return f"; the worst is {worst:.3g} times the bound" if np.isfinite(worst) else ""
+
+
+def largest_error(finding: Finding) -> float:
+    """Of its example's wrong numbers, over their bounds. `excess` is only that of the first.
+
+    A NaN, an infinity, or an error where no rounding can occur, is past any bound.
+    """
+    if finding.excess is None:
+        return math.inf
+    if window := finding.window:
+        for rows in zip(window.wrong, window.expected, window.observed, strict=False):
+            for is_wrong, *numbers in zip(*rows, strict=False):
+                if is_wrong and re.search("nan|inf", " ".join(numbers)):
+                    return math.inf
+    worst = re.search(r"the worst is (\d+(?:\.\d+)?(?:e\+\d+)?) times", finding.wrong_elements)
+    return max(finding.excess, float(worst[1]) if worst else 0)
 
 
 def _span(first: int, last: int, count: int, length: int) -> str:

@@ -1,12 +1,12 @@
 """The defects of a run as the page shows them: one entry for each cause, with a text to file."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from ..properties.stored_files import BadFile
-from ..reference.dtypes import XLA_NAMES
 from . import loading, outcomes
 from .defects import by_defect, other_places, worst_defect_first
 from .details import further_rows, headline
@@ -36,6 +36,14 @@ class Defect:
         return list(dict.fromkeys(str(finding.target) for finding in self.findings))
 
     @property
+    def affected(self) -> list[str]:
+        """Each api with the targets on which it fails, which may not be those of the others."""
+        targets: dict[str, set[str]] = defaultdict(set)
+        for finding in self.findings:
+            targets[" with ".join(finding.apis) or finding.api].add(str(finding.target))
+        return [f"{api} on {', '.join(sorted(own))}" for api, own in targets.items()]
+
+    @property
     def symptoms(self) -> list[str]:
         return list(dict.fromkeys(finding.symptom for finding in self.findings))
 
@@ -51,11 +59,15 @@ class Defect:
             "cause": lead.reason,
             "call": lead.call,
             "inputs": lead.inputs,
+            # A script has them all.
+            "arguments": lead.arguments if self.script is None else "",
             "expected": lead.expected,
             "observed": lead.observed,
             "problem": "" if lead.message == lead.observed else lead.message,
             **further_rows(lead),
-            "affects": f"{', '.join(self.apis)} on {', '.join(self.targets)}",
+            "flaky": f"it failed in {lead.failed_runs} of {lead.runs} runs" if lead.flaky else "",
+            "caution": outcomes.SUSPECT if lead.suspect else "",
+            "affects": "\n".join(self.affected),
             "release": f"{lead.target.framework} {lead.target.version}",
             "machine": f"{lead.target.gpu or machine.processor}, {machine.system}",
         }
@@ -89,9 +101,8 @@ def anchor(finding: Finding) -> str:
 
 
 def search_words(finding: Finding) -> str:
-    """Those that the filter takes for it, besides its heading and its problem."""
-    types = (f"{name} {XLA_NAMES.get(name, '')}" for name in outcomes.failing_types(finding))
-    return " ".join([*finding.apis, *types])
+    """Those that the filter takes for it, besides its key, its target and its problem."""
+    return " ".join([headline(finding), *outcomes.failing_types(finding)])
 
 
 def _read_script(folder: Path, name: str) -> str | None:

@@ -5,9 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any, NamedTuple, get_args
 
+from msgspec.structs import replace
+
 from ..reference.dtypes import XLA_NAMES
 from . import outcomes
-from .outcomes import Status, UnitOutcome
+from .details import largest_error
+from .outcomes import Place, Status, UnitOutcome
 from .plain_text import counted, printable
 from .record import Finding
 
@@ -33,6 +36,23 @@ class Cell(NamedTuple):
     known: int
     untried: int
     composed: bool
+    # Whether the case of a finding that is reported elsewhere fails here too.
+    also_fails: bool
+
+
+def _defects_from_elsewhere(units: Sequence[UnitOutcome]) -> dict[Place, list[str]]:
+    """For each unit, the defects that it has no finding of, though their cases fail there too."""
+    found: dict[Place, set[str]] = defaultdict(set)
+    by_path = {(unit.place.path(), unit.place.target): unit for unit in units}
+    for finding in (finding for unit in units for finding in unit.findings):
+        for other in finding.also_fails:
+            parts, target = other.key.split("/"), str(replace(finding.target, mode=other.mode))
+            # A user's api may have a slash in its name.
+            for length in range(3, len(parts)):
+                unit = by_path.get(("/".join(parts[:length]), target))
+                if unit and all(own.defect != finding.defect for own in unit.findings):
+                    found[unit.place].add(finding.defect)
+    return {place: sorted(defects) for place, defects in found.items()}
 
 
 def cells(units: Sequence[UnitOutcome]) -> dict[str, dict[str, Cell]]:
@@ -40,12 +60,16 @@ def cells(units: Sequence[UnitOutcome]) -> dict[str, dict[str, Cell]]:
     groups: dict[str, dict[str, list[UnitOutcome]]] = defaultdict(lambda: defaultdict(list))
     for unit in units:
         groups[unit.place.op][unit.place.target].append(unit)
-    found = {op: {t: _cell(own) for t, own in row.items()} for op, row in sorted(groups.items())}
+    elsewhere = _defects_from_elsewhere(units)
+    found = {
+        op: {target: _cell(own, elsewhere) for target, own in row.items()}
+        for op, row in sorted(groups.items())
+    }
     worst = {op: min(STATUSES.index(x.status) for x in row.values()) for op, row in found.items()}
     return {op: found[op] for op in sorted(found, key=worst.__getitem__)}
 
 
-def _cell(units: Sequence[UnitOutcome]) -> Cell:
+def _cell(units: Sequence[UnitOutcome], elsewhere: dict[Place, list[str]]) -> Cell:
     tried = [unit for unit in units if unit.status != "untried"]
 
     def total(count: str) -> int:
@@ -63,6 +87,7 @@ def _cell(units: Sequence[UnitOutcome]) -> Cell:
         known=defects("known"),
         untried=sum(unit.untried is not None for unit in units),
         composed=bool(tried) and not any(map(_is_native, tried)),
+        also_fails=any(unit.place in elsewhere for unit in units),
     )
 
 
@@ -72,12 +97,11 @@ def _is_native(unit: UnitOutcome) -> bool:
 
 
 def _worst_errors(unit: UnitOutcome) -> dict[str, float]:
-    """A NaN, or an error where no rounding can occur, is past any bound."""
     worst: dict[str, float] = defaultdict(float)
     errors = [pair for result in unit.results for pair in result.worst_errors.items()]
     for finding in filter(_has_wrong_numbers, unit.findings):
         own = [finding.dtype] if finding.dtype else outcomes.failing_types(finding)
-        errors += [(dtype, finding.excess or math.inf) for dtype in own]
+        errors += [(dtype, largest_error(finding)) for dtype in own]
     for dtype, error in errors:
         worst[dtype] = max(error, worst[dtype])
     return worst
@@ -108,15 +132,16 @@ def _types_of(findings: Sequence[Finding]) -> list[str]:
     )
 
 
-def _row(unit: UnitOutcome) -> dict[str, Any]:
+def _row(unit: UnitOutcome, from_elsewhere: list[str]) -> dict[str, Any]:
     return {
         **{name: printable(text) for name, text in unit.place._asdict().items()},
         "status": unit.status,
-        "isUntried": unit.untried is not None,
+        "isUntried": bool(unit.untried or unit.total("avoided") or unit.total("too_slow")),
         "compared": unit.total("compared"),
         "unsupported": unit.total("unsupported"),
         "undecided": unit.total("undecided"),
         "reasons": _reasons(unit),
+        "alsoFails": list(map(printable, from_elsewhere)),
         "forms": unit.named("forms"),
         "dtypes": unit.named("dtypes"),
         "unsupportedDtypes": unit.named("unsupported_dtypes"),
@@ -134,7 +159,8 @@ def _row(unit: UnitOutcome) -> dict[str, Any]:
 
 def packed(units: Sequence[UnitOutcome], families: dict[str, dict[str, str]]) -> dict[str, Any]:
     """Rows as indices into their distinct values, since most values repeat."""
-    rows = [_row(unit) for unit in units]
+    elsewhere = _defects_from_elsewhere(units)
+    rows = [_row(unit, elsewhere.get(unit.place, [])) for unit in units]
     distinct = {repr(value): value for row in rows for value in row.values()}
     # The commonest get the shortest numbers.
     counts = Counter(repr(value) for row in rows for value in row.values())

@@ -38,7 +38,8 @@ const frameworkWords = (target) =>
 const items = all(".finding, .item").map((node) => {
   const entry = node.closest(".defect") ?? node;
   const parts = entry === node ? [node] : all("summary, .problem", node);
-  const words = [entry.dataset.words, node.dataset.words, ...parts.map((part) => part.textContent)];
+  const own = typeWords(node.dataset.words?.split(" ") ?? []);
+  const words = [entry.dataset.words, ...new Set(own), ...parts.map((part) => part.textContent)];
   const text = [node.dataset.op, frameworkWords(node.dataset.target), ...words].join(" ");
   return { ...entry.dataset, ...node.dataset, node, entry, text: text.toLowerCase() };
 });
@@ -66,18 +67,25 @@ const inCell = ({ op, target }) => !state.op || (op === state.op && target === s
 
 // These three count wherever a unit has such a call, or lacks one.
 function hasStatus(unit) {
+  if (!state.status || unit.status === state.status) return true;
   if (state.status === "untried") return unit.isUntried;
-  if (["unsupported", "undecided"].includes(state.status)) return unit[state.status] > 0;
-  return !state.status || unit.status === state.status;
+  return ["unsupported", "undecided"].includes(state.status) && unit[state.status] > 0;
+}
+
+// The name of a type matches only as a whole, since "float16" is also a part of "bfloat16".
+function testFor(word) {
+  if (!typeWords([...shortTypes.keys()]).includes(word)) return (text) => text.includes(word);
+  const whole = new RegExp(`(?<![a-z0-9])${word}(?![0-9])`);
+  return (text) => whole.test(text);
 }
 
 function matching() {
-  const words = state.text.toLowerCase().split(/\s+/).filter(Boolean);
+  const tests = state.text.toLowerCase().split(/\s+/).filter(Boolean).map(testFor);
   const fits = (item) =>
     (!state.framework || familyOf.get(item.target) === state.framework) &&
     (!state.property || item.property === state.property) &&
     (!state.severity || item.severity === state.severity) &&
-    words.every((word) => item.text.includes(word));
+    tests.every((test) => test(item.text));
   const foundItems = items.filter((item) => fits(item) && (!state.status || item.status === state.status));
   // A unit matches through its findings too, so the matrix shows where a message occurs.
   const places = new Set(foundItems.map(placeOf));
@@ -160,6 +168,11 @@ function drawTable(id, items, columns) {
 
 const apiName = (row) => element("code", { title: row.op }, row.api);
 
+function alsoFails(defect) {
+  const link = element("a", { href: `#defect-${defect}` }, defect);
+  return element("p", { className: "also-fails" }, "◇ The case of ", link, " fails here too");
+}
+
 function drawUnits(rows) {
   const count = (name, field) => [name, "number", (row) => (row[field] ? number(row[field]) : "")];
   const detail = (row) => {
@@ -167,7 +180,8 @@ function drawUnits(rows) {
     const types = row.dtypes.length === shortTypes.size ? "all types" : row.dtypes.map(short).join(" ");
     const parts = [types, row.derivatives.join(", "), row.forms.filter((form) => form !== "plain").join(", ")];
     const summary = [...parts, lacking.length && `lacks ${lacking.join(" ")}`].filter(Boolean).join(" · ");
-    return element("span", {}, ...[summary, ...row.reasons].map((line) => element("p", {}, line)));
+    const lines = [summary, ...row.reasons].map((line) => element("p", {}, line));
+    return element("span", {}, ...lines, ...row.alsoFails.map(alsoFails));
   };
   drawTable("units", rows, [
     ["Status", "", (row) => element("span", { className: `badge ${row.status}` }, row.status)],
@@ -286,7 +300,8 @@ function openCell(cell) {
   const defects = all(".defect:not([hidden])");
   if (defects.length === 1) defects[0].open = true;
   // The click goes on to follow this link, so the browser's Back returns to the matrix.
-  cell.hash = one(".listing:not([hidden])")?.id ?? "units";
+  // It stays relative, or a later click would load the page again with the filters of this one.
+  cell.setAttribute("href", `#${one(".listing:not([hidden])")?.id ?? "units"}`);
 }
 
 function openLinked() {
@@ -339,6 +354,8 @@ document.addEventListener("click", ({ target }) => {
   else if (target.matches("#selection")) change({ op: "", target: "" });
   else if (target.matches("#clear")) clearFilters();
   else if (target.matches(".more")) showAll(target.closest("section"));
+  // These two hide themselves, and the focus would go with them.
+  if (target.matches("#selection, #clear")) one("#filters").focus({ preventScroll: true });
 });
 one("#filters").addEventListener("input", ({ target }) => change({ [target.id]: target.value }));
 addEventListener("hashchange", openLinked);

@@ -8,6 +8,7 @@ import shutil
 import pytest
 from msgspec.structs import replace
 from playwright.sync_api import expect, sync_playwright
+from projects import RIGHT
 from records import (
     AWKWARD,
     JAX,
@@ -23,10 +24,14 @@ from records import (
 )
 
 from opconform.reference.dtypes import XLA_NAMES
-from opconform.reports.record import Elsewhere, Machine, Unreached, Window
+from opconform.reports.record import AlsoFails, Elsewhere, Machine, Unreached, Window
 from opconform.runner.output import writing
 
 SCRIPT = '\n# é <b>\nprint("</script> &amp;")\n'
+WRONG_GRADIENT = """
+NumPy.vjp = staticmethod(lambda function, _, cotangents: [2 * x for x in function(*cotangents)])
+kernel("triu", "numpy", api="mine.doubled", derivatives=["reverse"], **SMALL)(triu)
+"""
 ON_JAX = {"api": "jax.numpy.trace", "target": JAX}
 EYE = {"op": "eye", "api": "torch.eye"}
 RUN = report(
@@ -219,8 +224,10 @@ def test_filters_hide_cells_and_defects_and_change_none(show):
         ("Text", "triu-crash", [("triu", "torch:eager")], ["triu-crash"]),
         ("Text", "PyTorch", on_torch, [*NEW, "wraps"]),
         ("Text", "bfloat16", [("eye", "jax:jit"), ("tril", "jax:jit")], []),
-        ("Text", "bf16", [("eye", "jax:jit")], []),
+        ("Text", "bf16", [("eye", "jax:jit"), ("tril", "jax:jit")], []),
         ("Text", "f16 trace", [("trace", "torch:eager")], ["trace-wrong-values"]),
+        ("Text", "f16", [("trace", "torch:eager")], ["trace-wrong-values"]),
+        ("Text", "pytorch kills", [("triu", "torch:eager")], ["triu-crash"]),
         ("Text", "no such words", [], []),
         ("Property", "gradients", [("trace", "torch:eager"), ("eye", "torch:aot")], []),
         ("Severity", "low", [("trace", "torch:eager")], ["trace-imprecise"]),
@@ -259,6 +266,42 @@ def test_a_cell_leads_to_its_defects_or_to_why_calls_were_not_judged(show):
     expect(page.locator("#lost").get_by_text("bfloat16")).to_be_in_viewport()
     page.locator("#selection").click()
     assert defects(page) == DEFECTS
+
+
+def test_no_cell_or_status_hides_what_its_units_came_to(show):
+    aot, keys = replace(TORCH, mode="aot"), ["eye/a/b/values/crash", "triu/absent/values/crash"]
+    record = report(
+        [
+            result(),
+            result(op="eye", api="a/b", target=aot, avoided=2),
+            result(op="tril", compared=0),
+        ],
+        [known(also_fails=[AlsoFails(key, "aot", "") for key in keys])],
+        lost=[lost()],
+    )
+    page = show(record)
+    assert {op: label for (op, _), (label, _) in matrix(page).items()} == {
+        "trace": "lost +1",
+        "eye": "40◇",
+        "tril": "none",
+    }
+    for status, op in ("undecided", "tril"), ("untried", "eye"):
+        choose(page, "Status", status)
+        assert [op for op, _ in matrix(page)] == [op]
+    page.locator("#units").get_by_role("link", name="wraps").click()
+    expect(page.locator("#defect-wraps .call")).to_be_in_viewport()
+
+
+def test_a_second_click_on_a_cell_keeps_the_filters_and_clearing_keeps_the_focus(show):
+    page = show(RUN)
+    for status in "new", "known":
+        choose(page, "Status", status)
+        cell(page, "trace", "torch:eager").click()
+    assert (defects(page), "status=known" in page.url) == (["wraps"], True)
+    for button in "#selection", "#clear":
+        page.locator(button).press("Enter")
+        page.keyboard.press("Tab")
+        expect(page.locator("#text")).to_be_focused()
 
 
 def test_the_address_holds_the_filters_and_a_cell_that_is_drawn(show):
@@ -311,6 +354,20 @@ def test_a_finding_shows_its_case(show):
     )
 
 
+def test_a_real_run_shows_the_derivative_and_the_values_that_ran(project):
+    project.configure('target = "numpy"\napi = "mine.doubled"\nproperty = "gradients"')
+    project.write(RIGHT, WRONG_GRADIENT, dtypes=["float32"])
+    project.run("check")
+    (found,) = project.report["findings"]
+    assert found["dtype"] == "float32"
+    assert found["staging"] == "the reverse derivative of the result in x, given cotangent"
+    x, cotangent = found["arguments"].splitlines()
+    assert x.startswith(f"x = {found['inputs'].removeprefix('x: ')} ")
+    assert cotangent == f"cotangent = {found['cotangent']}"
+    page = (project.out / "report.html").read_text(encoding="utf-8")
+    assert (f"# {found['staging']}<" in page, f">{found['arguments']}<" in page) == (True, True)
+
+
 def test_a_program_is_shown_as_code(show):
     code = "def call(x0):\n    t0 = torch.abs(x0)\n    return [t0]"
     apis = ["torch.abs", "torch.sum"]
@@ -348,6 +405,9 @@ def test_it_shows_the_fixed_witnesses_and_the_run(show):
         assert words in page.locator("#run").inner_text()
 
 
+WORST = "the worst is 4e+08 times the bound"
+
+
 def random_run(chance):
     """Its counts say less than its findings do, as when shrinking has changed an example's type."""
     types, places = ["float32", "float64", "bfloat16"], []
@@ -366,6 +426,7 @@ def random_run(chance):
             dtype=chance.choice(types),
             failing_dtypes=chance.sample(types, 1),
             excess=chance.choice([None, 1.5, 250.0, 3.21e7]),
+            wrong_elements=chance.choice(["", f"all 2 elements; {WORST}"]),
         )
         for number, (op, api, prop, target) in enumerate(chance.choices(places, k=5))
     ]
@@ -393,6 +454,7 @@ def test_every_table_agrees_with_the_examples_of_the_findings(show, seed):
             (text,) = [x[short] for x in errors if x["Target"] == target]
             error = float(text.removesuffix(" ✕").replace(",", "").replace("∞", "inf"))
             assert error >= (found.excess or math.inf)
+            assert error >= 4e8 or WORST not in found.wrong_elements
 
 
 def test_only_known_defects_are_cut_short_and_the_focus_follows_show_all(show):

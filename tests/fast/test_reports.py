@@ -1,6 +1,7 @@
 """Loading a record, its schema, and the files made from it that need no browser."""
 
 import json
+import math
 import os
 import resource
 import runpy
@@ -32,6 +33,7 @@ from records import (
 
 from opconform.properties.stored_files import BadFile, read_text
 from opconform.reports import html, junit, loading, markdown, page_defects
+from opconform.reports.details import largest_error
 from opconform.reports.heat_maps import heat_maps
 from opconform.reports.loading import load
 from opconform.reports.outcomes import place_of
@@ -319,6 +321,27 @@ def test_heat_maps_subtract_every_kind_of_number(expected, observed, difference,
     (before,), (after,), (change,) = (rows[0] for rows in heat_maps(window).values())
     assert (before.label, after.label) == (expected, observed)
     assert (change.label, change.shade) == (difference, shade)
+
+
+@pytest.mark.parametrize(("is_wrong", "error"), [(False, 1.2e3), (True, math.inf)])
+def test_a_finding_s_error_is_that_of_its_worst_element(is_wrong, error):
+    numbers = {"expected": [["1.0", "2.0"]], "observed": [["4.0", "nan"]]}
+    window = Window(origin=[0], shape=[9], wrong=[[True, is_wrong]], **numbers)
+    words = "3 of 9 elements, all over; the worst is 1.2e+03 times the bound"
+    assert largest_error(finding(excess=2.0, window=window, wrong_elements=words)) == error
+
+
+def test_a_bug_report_claims_no_more_than_was_seen_and_needs_no_script_for_its_values():
+    lead = finding(flaky=True, failed_runs=2, suspect=True, arguments="x = f32[] 7.0")
+    alias = finding("trace/torch.alias/values/wrong-values", target=JAX)
+    text, _ = page_defects.Defect([lead, alias], None).bug_report(report())
+    for words in "2 of 5 runs", "is suspect", "x = f32[] 7.0", "torch.trace on torch:eager\n":
+        assert words in text
+
+
+def test_the_page_shows_the_strides_of_a_cotangent(tmp_path):
+    found = finding(arguments="cotangent = f32[1] [1.0]", cotangent="f32[1] [1.0] with strides [0]")
+    assert f"<dd>{found.cotangent}" in html.render(report(findings=[found]), tmp_path)
 
 
 def test_the_page_embeds_only_small_scripts_from_its_own_folder(tmp_path):

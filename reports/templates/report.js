@@ -145,22 +145,26 @@ function drawMatrix(found) {
     node.hidden = Boolean(state.framework) && node.dataset.family !== state.framework;
   }
   one(".scroll", section).hidden = !found.length;
-  fitMatrix();
 }
 
 // Where the columns do not fit, each row's cells wrap, so that none is off the screen.
-function fitMatrix() {
-  const scroll = one("#matrix .scroll");
-  scroll.classList.remove("stacked");
-  scroll.classList.toggle("stacked", scroll.scrollWidth > scroll.clientWidth);
+function fitTables() {
+  const scrolls = all(".scroll");
+  for (const scroll of scrolls) scroll.classList.remove("stacked");
+  const wide = scrolls.filter((scroll) => scroll.scrollWidth > scroll.clientWidth);
+  for (const scroll of wide) scroll.classList.add("stacked");
 }
 
 // A column is a heading, a class, and a function from an item to the contents of its cell.
 function drawTable(id, items, columns) {
   const section = one(`#${id}`);
   const heads = columns.map(([name, className]) => element("th", { className, scope: "col" }, name));
-  const row = (item) =>
-    element("tr", {}, ...columns.map(([, className, fill]) => element("td", { className }, fill(item))));
+  const cell = ([name, className, fill], item) => {
+    const node = element("td", { className }, fill(item));
+    node.dataset.label = name;
+    return node;
+  };
+  const row = (item) => element("tr", {}, ...columns.map((column) => cell(column, item)));
   one(".scroll", section).hidden = !items.length;
   one("thead", section).replaceChildren(element("tr", {}, ...heads));
   one("tbody", section).replaceChildren(...firstOf(items, section).map(row));
@@ -253,7 +257,7 @@ function drawErrors(rows) {
   const [heading, field] = state.op ? ["Api", "api"] : ["Target", "target"];
   drawTable("errors", [...grouped(measured, (row) => row[field]).values()], [
     [heading, "", ([row]) => row[field]],
-    ...typesAmong(measured.flatMap(named)).map((dtype) => [short(dtype), "", (group) => errorBar(group, dtype)]),
+    ...typesAmong(measured.flatMap(named)).map((dtype) => [short(dtype), "error", (group) => errorBar(group, dtype)]),
   ]);
 }
 
@@ -266,6 +270,7 @@ function draw() {
   drawItems(foundItems.filter(inCell));
   drawMatrix(foundCells);
   for (const drawPart of [drawUnits, drawTypes, drawErrors]) drawPart(rows);
+  fitTables();
   one("#selection").hidden = !state.op;
   one("#selection").textContent = `${state.op} on ${state.target} ✕`;
   one("#clear").hidden = Object.values(state).every((value) => !value);
@@ -360,7 +365,7 @@ document.addEventListener("click", ({ target }) => {
 one("#filters").addEventListener("input", ({ target }) => change({ [target.id]: target.value }));
 addEventListener("hashchange", openLinked);
 addEventListener("popstate", readAddress);
-addEventListener("resize", fitMatrix);
+addEventListener("resize", fitTables);
 for (const node of all(".scripted")) node.hidden = false;
 draw();
 readAddress();

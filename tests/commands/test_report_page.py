@@ -492,7 +492,7 @@ def test_a_phone_needs_no_sideways_scrolling_of_the_page(show):
     record = replace(RUN, results=RUN.results + wide, findings=[long, crash])
     page = show(record, "#finding-a", viewport={"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    edges = page.locator("a.cell").evaluate_all(
+    edges = page.locator("a.cell, .data td").evaluate_all(
         "all => all.map(x => x.getBoundingClientRect().right)"
     )
     assert max(edges) <= 360

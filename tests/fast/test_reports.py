@@ -361,7 +361,7 @@ def test_the_page_embeds_only_small_scripts_from_its_own_folder(tmp_path):
     )
     assert [name for name, script in scripts.items() if script[:9] in page] == ["small.py"]
     assert page.count("Copy script</button>") == 1
-    assert 'href="./huge.py"' in page
+    assert 'href="./huge.py">Script to attach' in page
     assert 'href="./missing%20%C3%A9.py"' in page
 
 

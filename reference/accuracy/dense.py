@@ -93,7 +93,9 @@ def _expect(
             np.broadcast_to(x, like.shape) for x in (demand.values, demand.bound, demand.scale)
         )
         too_large = np.isfinite(values) & ~(abs(values) + bound <= float_format(dtype).largest)
-        bound = np.where(too_large | np.isnan(bound), np.inf, bound + floor * (bound > 0))
+        # The bound of a value that is nearly too small for a double may have underflowed to zero.
+        is_rounded = (bound > 0) | ((values != 0) & (abs(values) < floor))
+        bound = np.where(too_large | np.isnan(bound), np.inf, bound + floor * is_rounded)
         text = demand.expression if len(names) > 1 or demand.expression not in names else None
         own = types.get(demand.expression, "complex128" if like.dtype.kind == "c" else "float64")
         if like.dtype.kind != "i" or (values == np.rint(values)).all():

@@ -356,3 +356,10 @@ def test_a_doubtful_rank_is_still_at_least_the_values_that_surely_count():
 def test_a_least_squares_kernel_that_ignores_its_cutoff_fails():
     problem = Problem("lstsq", call("float64", (3, 3), (3, 1), rtol=2.0**-10))
     assert problem.broken(*problem.op.apply_all(problem.stacks, {"rtol": None}, 0)) == "result"
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex64"])
+def test_a_result_that_only_just_fits_a_double_may_round_to_zero(dtype):
+    problem = given("matrix_exp", [[-743.79]], dtype)
+    assert problem.verdict(np.zeros((1, 1, 1))).failure is None
+    assert problem.broken(np.full((1, 1, 1), 1e-30)) == "result"

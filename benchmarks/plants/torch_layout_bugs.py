@@ -18,7 +18,7 @@ def roll_keeps_the_last_shift_of_a_repeated_axis():
 
 
 def edge_padding_loses_the_gradient_of_its_far_border():
-    """torch:eager pad_edge/torch.nn.functional.pad/gradients/wrong-values"""
+    """torch:eager pad_edge/torch.nn.functional.pad/gradients/wrong-values/reverse"""
     pad = F.pad
 
     def detaching(x, widths, mode="constant", value=None):

@@ -68,7 +68,7 @@ def _reading(step: Step, size: Size, length: int, chance: random.Random) -> Step
 
 def other_strides(program: Program, target: Target, chance: random.Random) -> Program:
     """Half of the time, the function is compiled for them too."""
-    first, free, views = program.runs[0], _free_inputs(program), {}
+    first, free, views = program.runs[0], free_inputs(program), {}
     for name, x in first.arrays.items():
         arrangement = chance.choice((*ARRANGEMENTS, "channels-last", "channels-last"))
         if arrangement == "channels-last" and x.ndim >= 3:
@@ -92,7 +92,7 @@ def _channels_last(sizes: tuple[int, ...]) -> View:
 
 def overlapping(program: Program, target: Target, chance: random.Random) -> Program:
     """Two inputs share a buffer: wholly, or with one some elements further on."""
-    first, free = program.runs[0], _free_inputs(program)
+    first, free = program.runs[0], free_inputs(program)
     written = {step.operands[0] for step in program.steps if step.form.in_place}
     pairs = [
         (a, b)
@@ -114,7 +114,7 @@ def overlapping(program: Program, target: Target, chance: random.Random) -> Prog
     return replace(program, runs=chance.choice([(first, run), (first, run), (run, first)]))
 
 
-def _free_inputs(program: Program) -> list[str]:
+def free_inputs(program: Program) -> list[str]:
     """Those whose values may be replaced by others."""
     bound = set()
     for step in program.steps:

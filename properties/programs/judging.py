@@ -57,9 +57,13 @@ class Judge:
     def whole(self) -> Stage:
         return self.target.mode_spec.stages[-1]
 
+    @property
+    def is_dear(self) -> bool:
+        return mode_costs(self.target).call >= DEAR
+
     def pack_size(self, stage: Stage) -> int:
         """Only a dear compiler gains enough to be worth a failure's second compile."""
-        return _IN_A_PACK if stage is self.whole and mode_costs(self.target).call >= DEAR else 1
+        return _IN_A_PACK if stage is self.whole and self.is_dear else 1
 
     def alone(self, member: Evaluated, stage: Stage) -> Verdict:
         return self._together([member], stage)[0]
@@ -100,9 +104,13 @@ class Judge:
         half = len(members) // 2
         verdicts = self._together(members[:half], stage) + self._together(members[half:], stage)
         stops = any(x.unsupported or (x.failure and x.failure.has_stopped) for x in verdicts)
-        if outcome.kind in ("raised", "crashed") and not stops:
-            # Its first member stands for a pack that fails only as a whole.
-            verdicts[0] = replace(verdicts[0], failures=(stop_failure(outcome),))
+        is_fault = outcome.kind == "crashed" or (
+            outcome.kind == "raised" and not self._is_declined(outcome)
+        )
+        passing = [index for index, x in enumerate(verdicts) if x.failure is None]
+        if is_fault and passing and not stops:
+            # A member that passes alone stands for a pack that fails only as a whole.
+            verdicts[passing[0]] = replace(verdicts[passing[0]], failures=(stop_failure(outcome),))
         return verdicts
 
     def _stopped(
@@ -118,10 +126,13 @@ class Judge:
             return Verdict(unsupported=runs, reason=one_line(outcome.message, 200))
         return Verdict(runs, failures=(stop_failure(outcome),))
 
+    def _is_declined(self, refusal: Outcome) -> bool:
+        patterns = self.target.mode_spec.declines, self.target.backend.declines_program
+        return any(x and x.search(refusal.message) for x in patterns)
+
     def _is_unsupported(self, source: Source, stage: Stage, refusal: Outcome) -> bool:
         """Eager mode decides whether there is a kernel, since others word that in many ways."""
-        patterns = self.target.mode_spec.declines, self.target.backend.declines_program
-        if refusal.kind == "missing" or any(x and x.search(refusal.message) for x in patterns):
+        if refusal.kind == "missing" or self._is_declined(refusal):
             return True
         if stage is EAGER:
             return refusal.kind == "no-kernel"

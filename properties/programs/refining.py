@@ -1,12 +1,14 @@
 """What becomes of a failing program: it is shrunk, matched with the baseline, and confirmed."""
 
 import math
+import time
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from ...reference.programs import Unfit
-from ..cases.traits import Traits
-from ..cases.verdicts import FATAL
+from ..cases.subject import Subject
+from ..cases.traits import FAILURE_WORDS, Traits, traits
+from ..cases.verdicts import FATAL, Failure
 from ..judging.executor import Executor
 from ..search.confirming import confirm
 from ..search.culprits import Culprit
@@ -18,12 +20,15 @@ from ..search.units import Unit
 from .evaluating import Evaluated, evaluate
 from .failures import ProgramFailure
 from .judging import Failing, Judge
-from .shrinking import Shrinker, is_alike
+from .shrinking import STAND_INS, Shrinker, is_alike
 from .single_calls import SingleCall, as_single_call
 from .smaller import without_step
 from .steering import Steering
 
 _MOST_CONFIRMING_RUNS = 3
+# In a hunt, for making a program's inputs plainer.
+_MOST_SIMPLIFYING_SECONDS = 15
+_SECONDS_OF_A_DEAR_START = 10
 
 
 def words(evaluated: Evaluated) -> set[str]:
@@ -38,7 +43,10 @@ def words(evaluated: Evaluated) -> set[str]:
 
 
 class Refiner:
-    """`had` are the keys of earlier findings, which are only counted."""
+    """`had` are the keys of earlier findings, which are only counted.
+
+    `on_seen` gets the key of a new failure before it is confirmed, which may take long.
+    """
 
     def __init__(
         self,
@@ -48,9 +56,10 @@ class Refiner:
         steering: Steering,
         had: Collection[str],
         on_new: Callable[[ProgramFailure | Culprit], None],
+        on_seen: Callable[[str], None],
     ) -> None:
         self._judge, self._unit, self._tally, self._steering = judge, unit, tally, steering
-        self._had, self._on_new = had, on_new
+        self._had, self._on_new, self._on_seen = had, on_new, on_seen
         self._version = str(judge.supervisor.facts["version"])
         # By the key of a shrunk program, the same with stand-ins.
         self._general: dict[str, Failing] = {}
@@ -58,14 +67,16 @@ class Refiner:
         self.single_calls: dict[tuple[str, str | None], Culprit] = {}
 
     def refine(self, failing: Failing, tries: float, deadline: float = math.inf) -> None:
+        """`tries` are for its inputs. Its calls decide its key, so they get all that they need."""
         self._tally.failed += 1
-        shrinker = Shrinker(self._judge, failing, tries, deadline)
+        shrinker = Shrinker(self._judge, failing, deadline)
         shrinker.drop_calls()
         if shrinker.best.key not in self._had:
-            shrinker.simplify_inputs()
+            seconds = _MOST_SIMPLIFYING_SECONDS if deadline < math.inf else math.inf
+            shrinker.simplify_inputs(tries, seconds)
         single = as_single_call(shrinker.best)
         if single is None or not self._add_single_call(single, shrinker.best):
-            self._add_program(failing, shrinker)
+            self._add_program(failing, shrinker, deadline)
         elif rest := self._failing_without(failing, shrinker.best):
             self._tally.failed -= 1
             self.refine(rest, tries, deadline)
@@ -77,10 +88,13 @@ class Refiner:
         verdict = prop.judge(executor, case)
         if verdict.failure is None:
             # That rule knows the op best, so it decides what rounding allows and what has a kernel.
-            is_settled = smallest.failure.wrong is not None or bool(verdict.unsupported)
-            self._tally.failed -= is_settled
-            self._tally.undecided += is_settled
-            self._tally.undecided_reason = "it shrank to one call, which that op's own rule allows"
+            # It judges only a call whose result is returned, so it says nothing of a lost write.
+            is_of_a_result = smallest.observed is not None and smallest.observed.kind != "buffer"
+            is_allowed = smallest.failure.symptom == "imprecise" or (
+                is_of_a_result and smallest.failure.wrong is not None
+            )
+            if is_settled := is_allowed or bool(verdict.unsupported):
+                self._leave_undecided("it shrank to one call, which that op's own rule allows")
             return is_settled
         assert self._unit.blocks is not None
         entries = self._unit.blocks.known.get((subject.binding.op, subject.binding.api), ())
@@ -92,10 +106,18 @@ class Refiner:
         if earlier := self.single_calls.get((group.key, group.known_id)):
             earlier.confirmed.group.seen += group.seen
             earlier.confirmed.group.traits |= group.traits
-        elif not (confirmed := confirm(executor, group, failing)).is_stall:
+            return True
+        if group.known is None:
+            self._on_seen(group.key)
+        if not (confirmed := confirm(executor, group, failing)).is_stall:
             self.single_calls[group.key, group.known_id] = culprit = Culprit(subject, confirmed)
             self._on_new(culprit)
         return True
+
+    def _leave_undecided(self, reason: str) -> None:
+        self._tally.failed -= 1
+        self._tally.undecided += 1
+        self._tally.undecided_reason = reason
 
     def _failing_without(self, failing: Failing, smallest: Failing) -> Failing | None:
         """One call's defect explains a program only if the program passes without that call."""
@@ -110,7 +132,7 @@ class Refiner:
         failure = self._judge.alone(rest, self._judge.whole).failure
         return None if failure is None else Failing(rest, failure)
 
-    def _add_program(self, failing: Failing, shrinker: Shrinker) -> None:
+    def _add_program(self, failing: Failing, shrinker: Shrinker, deadline: float) -> None:
         smallest = shrinker.best
         self._steering.note_finding({step.word for step in smallest.evaluated.program.steps})
         if smallest.key not in self._general:
@@ -127,19 +149,55 @@ class Refiner:
             and (known := self._known(general.key, general.traits))
         ):
             smallest = general
-        found = self._failure(smallest, known, shrinker.stage.name, general.key)
+        stage = shrinker.stage.name if shrinker.stage else ""
+        found = self._failure(smallest, known, stage, general.key)
         is_settled = smallest.key in self._had or (smallest.key, None) in self.programs
-        if not (known or is_settled):
-            found = self._confirmed(found, smallest)
-            if not found.failed_runs and smallest is not failing:
-                # It may have shrunk into a failure that only an earlier stage has, or only a pack.
-                whole = self._failure(failing, None, self._judge.whole.name, failing.key)
-                found = self._confirmed(whole, failing)
-            if not found.failed_runs and found.timeout is not None:
-                self._tally.failed -= 1
-                self._tally.undecided += 1
-                return
-        self.add(found)
+        if known or is_settled:
+            self.add(found)
+        elif shrinker.is_out_of_time and self._may_be_old(smallest):
+            self._leave_undecided("the time was up before it could be told from an earlier failure")
+        else:
+            self._on_seen(smallest.key)
+            self._add_new(found, smallest, failing, deadline)
+
+    def _add_new(
+        self, found: ProgramFailure, smallest: Failing, failing: Failing, deadline: float
+    ) -> None:
+        is_late = time.monotonic() + _SECONDS_OF_A_DEAR_START >= deadline
+        if self._judge.is_dear and is_late and found.timeout is None:
+            # The hunt would end before a fresh worker had compiled it, and so lose it.
+            self.add(found)
+            return
+        found = self._confirmed(found, smallest)
+        if not found.failed_runs and smallest is not failing:
+            # It may have shrunk into a failure that only an earlier stage has, or only a pack.
+            known = self._known(failing.key, failing.traits)
+            whole = self._failure(failing, known, self._judge.whole.name, failing.key)
+            found = whole if known else self._confirmed(whole, failing)
+        if not (found.known or found.failed_runs) and found.timeout is not None:
+            self._leave_undecided("it stalled once, and no fresh worker repeats that")
+        else:
+            self.add(found)
+
+    def _may_be_old(self, failing: Failing) -> bool:
+        """Whether more shrinking could have led to the baseline, or to an earlier finding."""
+        assert self._unit.blocks is not None
+        evaluated, symptom = failing.evaluated, failing.failure.symptom
+        steps, (evaluation, *_) = evaluated.program.steps, evaluated.evaluations
+        within_reach = {*(step.word for step in steps), *STAND_INS, *(f"{x}_" for x in STAND_INS)}
+        keys = [x.key for x in self._unit.known if x.applies_to(self._version)]
+        for key in *keys, *self._had, *(key for key, _ in self.programs):
+            _, name, _, its_symptom = key.split("/")
+            is_like = is_alike(Failure(symptom, ""), Failure(its_symptom, ""))
+            if is_like and within_reach.issuperset(name.split("+")):
+                return True
+        for step, structure in zip(steps, evaluation.structures, strict=True):
+            own = traits(Subject(step.binding, evaluation.target), structure).union(FAILURE_WORDS)
+            entries = self._unit.blocks.known.get((step.binding.op, step.binding.api), ())
+            alike = (x for x in entries if x.symptom == symptom and x.applies_to(self._version))
+            if any(entry.covers(own) for entry in alike):
+                return True
+        return False
 
     def add(self, found: ProgramFailure) -> None:
         self._tally.known += found.known is not None
@@ -149,9 +207,9 @@ class Refiner:
         elif found.key not in self._had:
             self._on_new(found)
 
-    def _known(self, key: str, traits: Traits) -> Known | None:
+    def _known(self, key: str, own: Traits) -> Known | None:
         alike = (x for x in self._unit.known if x.key == key and x.applies_to(self._version))
-        return next((entry for entry in alike if entry.covers(traits)), None)
+        return next((entry for entry in alike if entry.covers(own)), None)
 
     def _failure(
         self, failing: Failing, known: Known | None, stage: str, general_key: str

@@ -23,12 +23,11 @@ from .failures import ProgramFailure
 from .generating import Generator
 from .judging import Failing, Judge
 from .refining import Refiner, words
+from .shrinking import MOST_TRIES
 from .steering import Steering
 
-# In estimated milliseconds: making and judging a program, and what shrinking one may cost.
+# In estimated milliseconds: making and judging a program, and what plainer inputs for one may cost.
 _OF_THE_REFERENCE, _OF_SHRINKING = 40, 40_000
-_MOST_SHRINK_TRIES = 150
-_MOST_SHRINK_SECONDS = 25
 # After this many in a row come to nothing, the blocks make no program.
 _FRUITLESS_DRAWS = 300
 _OF_ORDINARY_VALUES = frozenset([*VALUE_WORDS[:2], *ERROR_WORDS])
@@ -43,6 +42,7 @@ class _Search:
         had: Collection[str],
         on_new: Callable[[ProgramFailure | Culprit], None],
         known_share: float,
+        on_seen: Callable[[str], None] = lambda key: None,
     ) -> None:
         """`known_share` of the programs with a call that the baseline knows to fail still run."""
         self._known_share = known_share
@@ -55,7 +55,7 @@ class _Search:
         self.steering = Steering(memory.tried_pairs, memory.found)
         blocks = usable(unit.blocks.bindings, target)
         self._generator = Generator(target, unit.prop.name, blocks, self.steering, seed)
-        self._refiner = Refiner(self._judge, unit, self._tally, self.steering, had, on_new)
+        self._refiner = Refiner(self._judge, unit, self._tally, self.steering, had, on_new, on_seen)
         self._fixed: list[tuple[Known, str]] = []
         self._size = self._judge.pack_size(self._judge.whole)
         self.turns, self.identities = 0, set[str]()
@@ -85,11 +85,8 @@ class _Search:
         for evaluated, verdict in zip(pack, verdicts, strict=True):
             self._count(evaluated, verdict)
             if verdict.failure is not None:
-                tries = min(_OF_SHRINKING / self._try_cost + 10, _MOST_SHRINK_TRIES)
-                until = deadline
-                if deadline < math.inf:
-                    until = min(deadline, time.monotonic() + _MOST_SHRINK_SECONDS)
-                self._refiner.refine(Failing(evaluated, verdict.failure), tries, until)
+                tries = min(_OF_SHRINKING / self._try_cost + 10, MOST_TRIES)
+                self._refiner.refine(Failing(evaluated, verdict.failure), tries, deadline)
         self._judge.supervisor.recycle()
         return bool(pack)
 
@@ -125,7 +122,7 @@ class _Search:
             worst = max(verdict.worst_error, tally.worst_errors.get(dtype, 0))
             tally.worst_errors[dtype] = float(f"{worst:.3g}")
 
-    def replay_witnesses(self) -> None:
+    def replay_witnesses(self, deadline: float = math.inf) -> None:
         """Those of this property whose apis are all selected."""
         selected = {binding.api for binding in self._blocks.bindings}
         for entry in self._unit.known:
@@ -133,9 +130,11 @@ class _Search:
             for name, text in entry.programs.items() if is_own else ():
                 stored = files.decode(text)
                 if entry.applies_to(self.version) and selected.issuperset(stored.program.apis):
-                    self._replay(entry, name, stored)
+                    self._replay(entry, name, stored, deadline)
 
-    def _replay(self, entry: Known, name: str, stored: files.StoredProgram) -> None:
+    def _replay(
+        self, entry: Known, name: str, stored: files.StoredProgram, deadline: float
+    ) -> None:
         evaluated = stored.evaluated(self._judge.target)
         verdict = self._judge.alone(evaluated, self._judge.whole)
         self._count(evaluated, verdict)
@@ -144,7 +143,7 @@ class _Search:
             return
         failing = Failing(evaluated, failure)
         if failing.key != entry.key:
-            self._refiner.refine(failing, _MOST_SHRINK_TRIES)
+            self._refiner.refine(failing, MOST_TRIES, deadline)
             return
         self._tally.failed += 1
         self._refiner.add(
@@ -194,10 +193,18 @@ def hunt_programs(
     """A new finding ends the round, so that it reaches the disk at once."""
     unit, past, latest = given.unit, given.memory, time.monotonic() + given.time_left
     found: list[object] = []
-    search = _Search(supervisor, unit, past, given.had, found.append, known_share=0.1)
+
+    def tell_of(key: str) -> None:
+        tell(Seen(unit, key))
+
+    def note(new: ProgramFailure | Culprit) -> None:
+        if (new if isinstance(new, ProgramFailure) else new.confirmed).known_id is None:
+            found.append(new)
+
+    search = _Search(supervisor, unit, past, given.had, note, known_share=0.1, on_seen=tell_of)
     began = time.monotonic()
     if not past.has_replayed:
-        search.replay_witnesses()
+        search.replay_witnesses(latest)
     while search.try_pack(latest) and not found:
         if time.monotonic() > min(began + unit.budget / 1000, latest):
             break

@@ -1,6 +1,7 @@
 """Makes a failing program small: first its calls, then its sizes, and then its values."""
 
 import itertools
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -19,7 +20,9 @@ from .source import body, numbered
 # One wrong element may lie in a result, or in an input that the shrinker has made of it.
 _WRONG_NUMBERS = {"wrong-values", "stray-write"}
 # A step whose op does not matter fails with one of these in its place too.
-_STAND_INS = ("negative", "add", "sum")
+STAND_INS = ("negative", "add", "sum")
+# For the edits that decide a key. One that is cut short would make an old defect look new.
+MOST_TRIES = 150
 
 
 def is_alike(earlier: Failure, later: Failure) -> bool:
@@ -39,19 +42,27 @@ def first_stage(judge: Judge, failing: Failing) -> Stage:
 
 
 class Shrinker:
-    """It stops after `tries` programs, or at the deadline."""
+    """It starts no try that would end after the deadline."""
 
-    def __init__(self, judge: Judge, failing: Failing, tries: float, deadline: float) -> None:
-        self._judge, self._tries, self._deadline = judge, tries, deadline
+    def __init__(self, judge: Judge, failing: Failing, deadline: float) -> None:
+        self._judge, self._deadline = judge, deadline
         self._seen: set[str] = set()
-        self.best, self.stage = failing, first_stage(judge, failing)
+        self._allow(MOST_TRIES)
+        self._seconds_of_a_try = 0.0
+        self.best, self.is_out_of_time = failing, time.monotonic() >= deadline
+        # None where there was no time to look for it.
+        self.stage = None if self.is_out_of_time else first_stage(judge, failing)
+
+    def _allow(self, tries: float, seconds: float = math.inf) -> None:
+        self._tries, self._until = tries, time.monotonic() + seconds
 
     def drop_calls(self) -> None:
         self._seen.add(self.best.evaluated.program.identity)
         while self._improve(with_fewer_parts):
             pass
 
-    def simplify_inputs(self) -> None:
+    def simplify_inputs(self, tries: float, seconds: float) -> None:
+        self._allow(tries, seconds)
         while self._improve(with_plainer_inputs):
             pass
         # Other values have the same identity.
@@ -60,6 +71,7 @@ class Shrinker:
 
     def generalized(self) -> Failing:
         """With a stand-in for each step that can have one, so that one cause has one key."""
+        self._allow(MOST_TRIES)
         general = self.best
         for index in reversed(range(len(general.evaluated.program.steps))):
             candidates = self._evaluated(self._with_stand_ins(general.evaluated, index))
@@ -87,13 +99,18 @@ class Shrinker:
 
     def _failing(self, candidates: Iterator[Evaluated]) -> Iterator[Failing]:
         """Of each pack, the one with the fewest steps comes first."""
-        failure = self.best.failure
-        size = 1 if failure.has_stopped else self._judge.pack_size(self.stage)
-        while self._tries > 0 and time.monotonic() < self._deadline:
+        failure, stage = self.best.failure, self.stage or self._judge.whole
+        size = 1 if failure.has_stopped else self._judge.pack_size(stage)
+        while self._tries > 0 and time.monotonic() < self._until:
             if not (pack := list(itertools.islice(candidates, size))):
                 return
+            began = time.monotonic()
+            self.is_out_of_time |= began + self._seconds_of_a_try >= self._deadline
+            if self.is_out_of_time:
+                return
             self._tries -= len(pack) ** 0.5
-            pairs = zip(pack, self._judge.all(pack, self.stage), strict=True)
+            pairs = zip(pack, self._judge.all(pack, stage), strict=True)
+            self._seconds_of_a_try = time.monotonic() - began
             found = [Failing(x, v.failure) for x, v in pairs if v.failure is not None]
             alike = [x for x in found if is_alike(failure, x.failure)]
             yield from sorted(alike, key=lambda x: len(x.evaluated.program.steps))
@@ -102,7 +119,7 @@ class Shrinker:
         program, target = evaluated.program, self._judge.target
         step, shapes = program.steps[index], evaluated.evaluations[0].shapes
         is_last = not any(set(step.results) & set(x.operands) for x in program.steps)
-        for name in _STAND_INS:
+        for name in STAND_INS:
             if name == step.binding.op or len(step.results) > 1:
                 return
             op, own = CATALOGUE[name], [x for x in target.backend.bindings if x.op == name]

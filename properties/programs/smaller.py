@@ -13,7 +13,7 @@ from ...reference.programs import Unfit, rounded
 from ...reference.rules.shapes import Shape
 from .building import refilled
 from .evaluating import Evaluated
-from .further_runs import resized
+from .further_runs import free_inputs, resized
 from .judging import Failing
 from .program import Program, Run, Step
 
@@ -109,10 +109,12 @@ def with_plainer_values(failing: Failing) -> Iterator[Program]:
             fresh = (refilled(program, run.shapes, target, 0, kind).arrays for run in program.runs)
             pairs = zip(program.runs, fresh, strict=True)
             yield replace(program, runs=tuple(replace(run, arrays=x) for run, x in pairs))
+    # Rounding would take prepared values out of their op's domain, or change a count of nonzeros.
+    free = free_inputs(program)
     short = [
         {
             name: dtypes.round_to(np.rint(8 * x.astype(float)) / 8, x.dtype.name)
-            if x.dtype.name in dtypes.FLOATS
+            if x.dtype.name in dtypes.FLOATS and name in free
             else x
             for name, x in run.arrays.items()
         }

@@ -16,7 +16,7 @@ from ...reference.programs import Unfit
 from ...reference.rules.shapes import Shape
 from ...reference.tracked.node import given
 from .blocks import Block
-from .drawing import calls_around, free_call, fresh_values
+from .drawing import Manner, calls_around, free_call, fresh_values
 from .evaluating import Evaluation
 from .program import Program, Run, Step
 from .source import require_spelling
@@ -53,18 +53,18 @@ class Builder:
     def producer(self, name: str) -> str:
         return next((step.word for step in self.steps if name in step.results), "")
 
-    def start(self, blocks: Sequence[Block], sizes: tuple[int, ...], is_plain: bool) -> bool:
+    def start(self, blocks: Sequence[Block], sizes: tuple[int, ...], manner: Manner) -> bool:
         """Adds a step of one op that takes only new inputs, the first of these sizes if it can."""
         op = CATALOGUE[blocks[0][0].op]
         dtype = self._dtype if self._dtype in op.element_types else op.plain_type
         calls: Iterator[Call] = iter(())
         if op.takes_inputs and op.values.may_be_edited:
-            calls = calls_around(op, dtype, Shape(dtype, sizes), 0, self._chance, is_plain)
-        free = (free_call(op, dtype, self._chance, is_plain) for _ in range(_CALLS_TRIED))
+            calls = calls_around(op, dtype, Shape(dtype, sizes), 0, self._chance, manner)
+        free = (free_call(op, dtype, self._chance, manner) for _ in range(_CALLS_TRIED))
         return self._add(blocks, calls, {}, 0) or self._add(blocks, free, {}, 0)
 
     def extend(
-        self, blocks: Sequence[Block], name: str, position: int, is_plain: bool, reuse: float
+        self, blocks: Sequence[Block], name: str, position: int, manner: Manner, reuse: float
     ) -> bool:
         """Adds a step of one op around a value. Others are earlier values with the odds `reuse`."""
         op, operand = CATALOGUE[blocks[0][0].op], self.shape(name)
@@ -78,7 +78,7 @@ class Builder:
             dtype = operand.dtype if operand.dtype in op.element_types else op.plain_type
         else:
             return False
-        calls = calls_around(op, dtype, operand, position, self._chance, is_plain)
+        calls = calls_around(op, dtype, operand, position, self._chance, manner)
         return self._add(blocks, calls, {position: name}, reuse)
 
     def _add(

@@ -2,6 +2,7 @@
 
 Each link takes the result of the one before it. `a|b` is either op, and `@1` makes that result the
 second operand. One link of a generated chain has any arguments, and the others the usual ones.
+In a pair both may have any, since such a rewrite folds the arguments of one into the other's.
 """
 
 from collections.abc import Collection
@@ -18,6 +19,8 @@ class Chain(NamedTuple):
     # The ranks and types that its first operand may have, if not any.
     ranks: tuple[int, ...] = ()
     types: tuple[str, ...] = ()
+    # Whether the rewrite is only for operands of thousands of elements.
+    is_large: bool = False
 
     def links(self, offered: Collection[str]) -> list[Link]:
         """Empty unless each link has an op among those offered."""
@@ -71,7 +74,9 @@ _OF_XLA = (
     Chain(f"concat|transpose|reshape|broadcast_to|{_REDUCE} {_REDUCE}"),
     Chain(f"broadcast_to reshape|transpose|{_SLICE}"),
     Chain(f"multiply|square {_REDUCE}"),
-    Chain(f"transpose matmul@1 multiply|square|add {_REDUCE}", _MATRIX),
+    Chain(f"multiply|square {_REDUCE}", is_large=True),
+    Chain(f"add|subtract|abs|exp|astype|transpose|broadcast_to {_REDUCE}", is_large=True),
+    Chain(f"transpose matmul@1 multiply|square|add {_REDUCE}", _MATRIX, is_large=True),
     Chain("transpose|reshape|concat matmul", _MATRIX),
     Chain("reshape transpose reshape"),
     Chain("exp log|multiply|divide|pow"),
@@ -93,13 +98,17 @@ _OF_GRAPPLER = (
     Chain("sigmoid multiply"),
     Chain("astype transpose|reshape"),
 )
+# A length that depends on data is only bounded, and each later op has a rule for passing that on.
+_OF_DYNAMIC_LENGTHS = (
+    Chain(f"nonzero|masked_select|unique_values concat|stack|reshape|add|{_SLICE}|{_REDUCE}"),
+)
 # Generated C++ and LLVM code may hold a narrow integer in a wider register, where it does not wrap.
 _WRAPS = "add|subtract|multiply|negative|abs|square|bitwise_invert|bitwise_left_shift"
 _OF_CODE_GENERATORS = (
     Chain(f"{_WRAPS} {_WRAPS} astype|sum|prod|cumulative_sum", types=("uint8", "int8")),
     Chain(f"{_WRAPS} less|maximum|floor_divide|bitwise_right_shift", types=("uint8", "int8")),
 )
-CHAINS = (*_OF_INDUCTOR, *_OF_XLA, *_OF_GRAPPLER, *_OF_CODE_GENERATORS)
+CHAINS = (*_OF_INDUCTOR, *_OF_XLA, *_OF_GRAPPLER, *_OF_DYNAMIC_LENGTHS, *_OF_CODE_GENERATORS)
 
 # The ops between which bugs of several calls lie most often.
 LAYOUT_OPS = frozenset(

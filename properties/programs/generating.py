@@ -13,7 +13,7 @@ from ...reference.programs import Unfit
 from .blocks import Block
 from .building import Builder
 from .chains import CHAINS, COMMON_OPS, LAYOUT_OPS, Chain, Link
-from .drawing import first_sizes
+from .drawing import Manner, first_sizes, large_sizes
 from .evaluating import Evaluated, evaluate
 from .further_runs import Further, other_sizes, other_strides, other_values, overlapping
 from .program import Program
@@ -33,6 +33,9 @@ _OF_HAZARDS = {"values": 0.1, "memory": 0.6, "gradients": 0.5}
 _HAZARDS = ("rw", "rw", "vw", "vw", "rcw", "vcw", "vccw", "wr", "wrw", "wvw", "vwr", "rwr", "vvwr")
 # The weights of the kinds of step in other programs.
 _OF_WRITES, _OF_LAYOUTS, _OF_COMMON_OPS, _OF_ANY_OP = 1.0, 2.0, 3.0, 3.0
+# The share of chains of two links in which both are varied.
+_OF_VARIED_PAIRS = 0.5
+_OF_A_VARIED_LINK: tuple[Manner, ...] = ("even", "even", "weighted")
 _OPS_COMPARED = _TRIES_FOR_A_STEP = 3
 
 _ByOp = dict[str, list[Block]]
@@ -142,16 +145,21 @@ class Generator:
         return chain, links, varied
 
     def _add_chain(self, builder: Builder, chain: Chain, links: list[Link], varied: int) -> bool:
+        sizes = large_sizes if chain.is_large else first_sizes
+        are_both_varied = len(links) == 2 and self._chance.random() < _OF_VARIED_PAIRS
         for index, link in enumerate(links):
             op = self._chance.choice(link.ops)
             # A result that is a second operand may be written back to where it came from.
             blocks = self._all[op] if link.position else self._reads.get(op, self._all[op])
             # The usual arguments may not suit the api or the operand.
-            for is_plain in [False] if index == varied else [True, False]:
+            manners: list[Manner] = ["plain", "weighted"]
+            if index == varied or are_both_varied:
+                manners = [self._chance.choice(_OF_A_VARIED_LINK)]
+            for manner in manners:
                 if index == 0:
-                    fits = builder.start(blocks, first_sizes(self._chance, chain.ranks), is_plain)
+                    fits = builder.start(blocks, sizes(self._chance, chain.ranks), manner)
                 else:
-                    fits = builder.extend(blocks, builder.usable[-1], link.position, is_plain, 0.5)
+                    fits = builder.extend(blocks, builder.usable[-1], link.position, manner, 0.5)
                 if fits:
                     break
             else:
@@ -163,14 +171,15 @@ class Generator:
         drawn = chance.choices(list(ops), k=_OPS_COMPARED)
         op = min(drawn, key=lambda op: self._steering.times(f"{after} {op}"))
         self._steering.note(f"{after} {op}")
-        definition, is_plain = CATALOGUE[op], chance.random() < 0.4
+        definition = CATALOGUE[op]
+        manner: Manner = "plain" if chance.random() < 0.4 else "weighted"
         if name is None or not (definition.takes_inputs and definition.values.may_be_edited):
             is_early = len(builder.steps) < 2
-            return is_early and builder.start(ops[op], first_sizes(chance), is_plain=False)
+            return is_early and builder.start(ops[op], first_sizes(chance), "weighted")
         count = 2 if definition.takes_any_count else definition.least_inputs
         position = 0 if ops is self._writes else chance.choice([0, *range(count)])
         reuse = 0.9 if ops is self._writes else 0.5
-        return builder.extend(ops[op], name, position, is_plain, reuse)
+        return builder.extend(ops[op], name, position, manner, reuse)
 
     def _operand(self, builder: Builder, is_written: bool) -> str | None:
         """Mostly the newest value. A write goes mostly to the first input, or to a view of it."""

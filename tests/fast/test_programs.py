@@ -1,26 +1,34 @@
 """Programs without a framework: what the reference says of them, and which ones are made."""
 
 import json
+import math
 import random
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from packaging.specifiers import SpecifierSet
 
 from opconform.adapters.staging import View
 from opconform.adapters.targets import Target
 from opconform.properties import any_case
-from opconform.properties.cases.verdicts import Failure
+from opconform.properties.cases.verdicts import Failure, Verdict
 from opconform.properties.programs import files
-from opconform.properties.programs.blocks import usable
+from opconform.properties.programs.blocks import Blocks, usable
 from opconform.properties.programs.chains import COMMON_OPS, LAYOUT_OPS
-from opconform.properties.programs.drawing import calls_around
+from opconform.properties.programs.drawing import calls_around, large_sizes
 from opconform.properties.programs.evaluating import evaluate
 from opconform.properties.programs.failures import ProgramFailure
 from opconform.properties.programs.generating import Generator
+from opconform.properties.programs.judging import Failing, Judge
 from opconform.properties.programs.program import Program, Run, Size, Step
+from opconform.properties.programs.refining import Refiner
+from opconform.properties.programs.smaller import with_plainer_values
 from opconform.properties.programs.source import Source
 from opconform.properties.programs.steering import Steering
+from opconform.properties.search.known import Known
+from opconform.properties.search.tally import Tally
 from opconform.reference.inputs.sampling import Draw
 from opconform.reference.op import OPS
 from opconform.reference.programs import Unfit
@@ -221,7 +229,7 @@ def test_every_op_can_be_drawn_around_an_operand():
     for op in free:
         dtype = op.draw(Draw.replaying({}), op.plain_type).inputs[0].dtype
         operands = [Shape(dtype, x) for x in ((6, 6), (2, 4, 6, 6), (6,), (2, 3), (4, 1, 6))]
-        around = ((x, calls_around(op, op.plain_type, x, 0, chance, False)) for x in operands)
+        around = ((x, calls_around(op, op.plain_type, x, 0, chance, "even")) for x in operands)
         pairs = ((operand, call) for operand, calls in around for call in calls)
         if (pair := next(pairs, None)) is None:
             unfit.append(op.name)
@@ -238,3 +246,67 @@ def test_a_search_turns_from_what_it_has_tried_and_found():
     resumed = Steering(steering.tried, steering.found)
     assert (resumed.times("exp log"), resumed.times("log exp")) == (1, 0)
     assert (resumed.share({"abs", "exp", "sum"}), resumed.share({"abs", "exp"})) == (1 / 8, 1)
+
+
+def test_large_sizes_are_large_in_each_way():
+    chance = random.Random(0)
+    drawn = [large_sizes(chance) for _ in range(100)]
+    assert min(map(math.prod, drawn)) > 1024
+    assert {sum(n >= 64 for n in sizes) for sizes in drawn} == {0, 1, 2}
+
+
+def failing_of(*steps, values=(3, 5)):
+    program = Program(steps, steps[-1].results, (floats(x=values),))
+    return Failing(evaluate(program, TORCH), Failure("wrong-values", ""))
+
+
+def test_plainer_values_keep_a_length_that_depends_on_data():
+    counted = step("t", "nonzero", "nonzero", "x", size=2, is_exact=True)
+    for program in with_plainer_values(failing_of(counted, values=[0.01, 0, 5])):
+        assert np.count_nonzero(program.runs[0].arrays["x"]) == 2
+
+
+ABS_EXP_TANH = (
+    step("a", "abs", "abs", "x"),
+    step("b", "exp", "exp", "a"),
+    step("t", "tanh", "tanh", "b"),
+)
+
+
+def refined(needed, known_name, deadline=math.inf, is_steady=True):
+    """With a target that is wrong on programs with the needed ops, and in a fresh worker too."""
+    state = SimpleNamespace(is_fresh=False, seen=[], tally=Tally())
+
+    class Wrong(Judge):
+        def _together(self, members, stage):
+            (member,) = members
+            fails = needed <= {x.word for x in member.program.steps}
+            fails &= is_steady or not state.is_fresh
+            return [Verdict(1, failures=(Failure("wrong-values", ""),) * fails)]
+
+    supervisor = SimpleNamespace(
+        facts={"version": "1.0"}, refresh=lambda: setattr(state, "is_fresh", True)
+    )
+    key = f"program/{known_name}/values/wrong-values"
+    known = Known("old", "high", key, SpecifierSet(), ((),), {}, False, "", None)
+    unit = SimpleNamespace(known=(known,), blocks=Blocks((), {}))
+    refiner = Refiner(
+        Wrong(TORCH, supervisor), unit, state.tally, Steering(), (), repr, state.seen.append
+    )
+    refiner.refine(failing_of(*ABS_EXP_TANH), 0, deadline)
+    found = [(x.program.name, x.known_id) for x in refiner.programs.values()]
+    return found, state.tally.undecided, len(state.seen)
+
+
+def test_a_known_program_is_recognized_however_few_tries_its_inputs_get():
+    assert refined({"abs", "exp"}, "abs+exp") == ([("abs+exp", "old")], 0, 0)
+
+
+def test_a_failure_at_the_deadline_is_new_only_if_it_could_be_no_known_one():
+    assert refined({"abs", "exp"}, "abs+exp", deadline=0) == ([], 1, 0)
+    assert refined({"abs", "exp"}, "cos+exp", deadline=0) == ([("abs+exp+tanh", None)], 0, 1)
+
+
+def test_a_flaky_program_that_was_recorded_whole_is_known():
+    found, _, _ = refined({"abs", "exp"}, "abs+exp+tanh", is_steady=False)
+    assert found == [("abs+exp+tanh", "old")]

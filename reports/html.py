@@ -27,6 +27,9 @@ from .heat_maps import heat_maps
 from .plain_text import counted, printable
 from .record import Report
 
+# The main script hides most of a long page, so laying it out as it arrives would be wasted.
+_FIRST_SCRIPT = 'document.documentElement.classList.add("loading");'
+
 
 def render(report: Report, folder: Path) -> str:
     """`folder` holds the repro scripts."""
@@ -59,7 +62,8 @@ def render(report: Report, folder: Path) -> str:
             cells=page_tables.cells(units),
             packed=page_tables.packed(units, families),
             script=Markup(script),
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            first_script=Markup(_FIRST_SCRIPT),
+            script_hashes=[_digest(_FIRST_SCRIPT), _digest(script)],
         )
     )
 
@@ -93,3 +97,7 @@ def _templates() -> jinja2.Environment:
     templates.tests["web_link"] = lambda link: bool(re.fullmatch(r"(?i)https?://\S+", link))
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return templates
+
+
+def _digest(script: str) -> str:
+    return base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

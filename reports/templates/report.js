@@ -1,5 +1,6 @@
 // Filters the page, and draws its long tables. Text only ever goes in as text nodes.
 "use strict";
+document.documentElement.classList.remove("loading");
 
 const one = (selector, root = document) => root.querySelector(selector);
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];

@@ -501,7 +501,7 @@ def test_a_phone_needs_no_sideways_scrolling_of_the_page(show):
 def test_foreign_text_stays_text_in_the_page(show):
     page = show(report_full_of(AWKWARD))
     assert page.title().startswith("opconform failed")
-    assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
+    assert (page.locator("img").count(), page.locator("script").count()) == (0, 3)
     for part in (
         ".message",
         ".problem",

@@ -35,6 +35,7 @@ from ..reference.inputs.kernel_values import gentle_sets
 from ..reports import details, findings
 from ..reports.coverage import vague_types
 from .planning import traced
+from .tuning import keep_freed_memory
 
 _TENSOR_TYPES = {"torch": "Tensor", "jax": "Array", "tensorflow": "Tensor"}
 # By property, the variants of the plain form. Each has values of its own.
@@ -59,6 +60,7 @@ def assert_conforms(
     """
     __tracebackhide__ = True
     require_language(written_in)
+    keep_freed_memory()
     places = [place for place, x in enumerate(examples) if _framework(x)]
     target, arrays = _read([examples[place] for place in places])
     function = _on_tensors(_callable(kernel, len(examples), attributes), examples, places)

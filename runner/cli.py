@@ -12,6 +12,7 @@ import click
 
 from .errors import INTERRUPTED, Misuse
 from .streams import ignore_closed_pipes
+from .tuning import collect_garbage_seldom
 
 if TYPE_CHECKING:
     from .planning.settings import Settings
@@ -368,4 +369,5 @@ def main() -> None:
     for number in signal.SIGINT, signal.SIGTERM:
         signal.signal(number, signal.default_int_handler)
     ignore_closed_pipes()
+    collect_garbage_seldom()
     sys.exit(_run())

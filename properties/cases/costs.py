@@ -42,8 +42,10 @@ _TABLE = {
     ("jax", "vmap"): Costs(80, 220, 0, 0, 0.15, 1.2, 1.4, 68),
 }
 _OF_A_USERS_BACKEND = Costs(0.3, 2)
-# Dynamo's time grows with the ops that it traces, and the kernel of a spec is a dozen of them.
-_OF_A_SPEC = 3
+# Dynamo's time grows with the ops that it traces, and the kernel of a spec is dozens of them.
+_OF_A_SPEC = 8
+# Importing a framework in a further worker.
+IMPORTS = {"tensorflow": 8000, "torch": 6000, "jax": 2000}
 
 # A mode whose calls cost less than the first does not compile them. The second is hard to afford.
 CHEAP, DEAR = 10, 1000

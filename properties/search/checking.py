@@ -25,6 +25,7 @@ from .trials import Trials
 from .units import NewFailure, Unit, UnitResult
 
 _TRIES_FOR_A_TYPE = 4
+_CALLS_BEFORE_TILES = 4
 # In estimated milliseconds. Only a narrow selection gives a framework's api the first.
 _LEAST_FOR_TILES = 1000
 _OWED_FOR_TILES = {"values": 3000, "gradients": 3500, "memory": 500}
@@ -101,7 +102,7 @@ def _explore(search: Search, trials: Trials, unit: Unit) -> None:
         return not staging.wrt or staging.derivative not in lacking
 
     entries, is_users = pool(subject.op, unit.pool_size), subject.binding.is_users
-    has_tiles = tiles.applies(subject, prop) and (is_users or unit.budget >= _LEAST_FOR_TILES)
+    has_tiles = tiles.applies(subject, prop) and (_is_owed_tiles(unit) or _affords_tiles(unit))
     explore(candidates(subject, prop, entries), unit.budget / (2 if has_tiles and is_users else 1))
     tiled: list[Candidate] = []
     if has_tiles:
@@ -120,12 +121,20 @@ def _explore(search: Search, trials: Trials, unit: Unit) -> None:
     trials.tally.domain_traits = domain_traits(subject, prop, entries)
 
 
-def _budget_for_tiles(unit: Unit) -> float:
+def _is_owed_tiles(unit: Unit) -> bool:
     """However wide the selection is, a user's kernel gets them in the first selected mode."""
     subject = unit.subject
-    is_owed = subject.binding.is_users and subject.target.mode in (unit.modes[:1] or ["eager"])
-    owed = _OWED_FOR_TILES[unit.prop.name] if is_owed else 0
-    return max(unit.budget / 4, owed)
+    return subject.binding.is_users and subject.target.mode in (unit.modes[:1] or ["eager"])
+
+
+def _affords_tiles(unit: Unit) -> bool:
+    if unit.subject.binding.is_users:
+        return unit.budget >= _CALLS_BEFORE_TILES * unit.prop.least_cost(unit.subject)
+    return unit.budget >= _LEAST_FOR_TILES
+
+
+def _budget_for_tiles(unit: Unit) -> float:
+    return max(unit.budget / 4, _OWED_FOR_TILES[unit.prop.name] if _is_owed_tiles(unit) else 0)
 
 
 def _noted(offered: Iterable[Candidate], notes: list[Candidate]) -> Iterator[Candidate]:

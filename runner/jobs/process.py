@@ -4,7 +4,6 @@ Threads would take turns at the interpreter's lock, and in eager modes most of t
 """
 
 import contextlib
-import gc
 import os
 import pickle
 import queue
@@ -18,6 +17,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from ...adapters.targets import Target
 from ...adapters.workers.supervision import Supervisor
+from .. import tuning
 from ..cache import cache_folder
 from ..errors import Untrusted
 from ..faults import explained
@@ -97,8 +97,9 @@ def _serve(
 ) -> NoReturn:
     supervisors: dict[Target, Supervisor] = {}
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    # The pools are millions of objects that stay, and searching them for garbage is slow.
-    gc.set_threshold(50_000, 20, 100)
+    tuning.collect_garbage_seldom()
+    tuning.keep_freed_memory()
+    tuning.use_one_core()
     # Hypothesis would otherwise leave a cache in the user's working folder.
     os.environ.setdefault("HYPOTHESIS_STORAGE_DIRECTORY", str(cache_folder() / "hypothesis"))
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...adapters.targets import Target
 from ...adapters.workers.supervision import Supervisor
-from ...properties.cases.costs import mode_costs
+from ...properties.cases.costs import IMPORTS, mode_costs
 from ...properties.cases.subject import Subject
 from ...properties.judging.values import VALUES
 from ...properties.programs.searching import check_programs
@@ -18,7 +18,7 @@ from . import news
 from .pool import Finished, JobPool
 from .process import Job
 
-# How many times the cost of starting a mode the work that waits for it must be.
+# How many times the cost of starting a framework or a mode the work that waits for it must be.
 _WORK_FOR_A_START = 5
 
 
@@ -117,5 +117,9 @@ class Scheduler:
             there = sum(homes[-1:] == [home] for homes in self._pool.homes)
             return sum(unit.budget for unit in self._waiting[home]) / (there + 1)
 
-        homes = [home for home, units in self._waiting.items() if units]
+        def repays_an_import(home: Target) -> bool:
+            work = sum(map(cost, self._waiting[home]))
+            return work > _WORK_FOR_A_START * IMPORTS.get(home.framework, 0)
+
+        homes = [home for home in self._waiting if repays_an_import(home)]
         return max(homes, key=work_for_one_more_process, default=None)

@@ -1,0 +1,23 @@
+"""Settings that make opconform's own processes quicker. Workers get none of them."""
+
+import gc
+
+from threadpoolctl import threadpool_limits
+
+# Just under the largest block that glibc will learn to keep.
+_LARGE_BLOCK = 31 * 2**20
+
+
+def collect_garbage_seldom() -> None:
+    """Modules and pools are millions of objects that stay, and searching them is slow."""
+    gc.set_threshold(50_000, 20, 100)
+
+
+def keep_freed_memory() -> None:
+    """glibc unmaps each large array, and faults in the next, until it has freed a larger block."""
+    bytes(_LARGE_BLOCK)
+
+
+def use_one_core() -> None:
+    """Each core has a job of its own, which BLAS's spinning threads would slow."""
+    threadpool_limits(1, "blas")

@@ -189,14 +189,19 @@ class Op:
         if self.takes_any_count:
             INPUT_COUNT.require(count > 0, count=count)
             return tuple(f"x{index}" for index in range(count))
-        names = tuple(p.name for p in self._inputs)
+        names = self._input_names
         INPUT_COUNT.require(count == len(names), count=count, needed=names)
         return names
+
+    @cached_property
+    def _input_names(self) -> tuple[str, ...]:
+        return tuple(p.name for p in self._inputs)
 
     def complete(self, given: Call) -> Call:
         """The call with every attribute present and in its normal form."""
         self.input_names(len(given.inputs))
-        return replace(given, attrs=self.complete_attributes(given.attrs))
+        attrs = self.complete_attributes(given.attrs)
+        return replace(given, attrs=attrs) if attrs else given
 
     def complete_attributes(self, given: Mapping[str, Any]) -> dict[str, Any]:
         for name in given:

@@ -17,7 +17,7 @@ from .failures import FailureGroup
 from .history import History
 from .loop import Search, Source
 from .origins import Candidate
-from .pools import pool, pooled_call
+from .pools import PooledCall, pool
 from .refining import refine
 from .tally import Tally
 from .tiles import Tiles
@@ -112,7 +112,7 @@ def _explore(search: Search, trials: Trials, unit: Unit) -> None:
     if prop is not VALUES or not is_users:
         return
     # Whatever the budget, a user's kernel gets each of its types.
-    found = (pooled_call(subject.op, Draw.replaying(x.origin.picks)) for x in tiled)
+    found = (PooledCall(subject.op, Draw.replaying(x.origin.picks)) for x in tiled)
     entries = [*entries, *sorted(found, key=lambda entry: entry.elements)]
     for dtype in subject.op.element_types:
         explore(

@@ -7,7 +7,7 @@ from hypothesis import strategies
 
 from ...reference.inputs.sampling import Draw, Pick
 from ...reference.op import Op
-from .pools import PooledCall, PoolSize, make_pool, pooled_call
+from .pools import PooledCall, PoolSize, make_pool
 
 
 @lru_cache(maxsize=4)
@@ -31,7 +31,7 @@ def _drawn(op: Op, size: PoolSize, seed: str) -> list[PooledCall]:
         def pick(asked: Pick, count: int) -> int:
             return data.draw(strategies.integers(0, count - 1))
 
-        entries.append(pooled_call(op, Draw(pick, size.largest_axis, size.volume)))
+        entries.append(PooledCall(op, Draw(pick, size.largest_axis, size.volume)))
 
     collect()
     return entries

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from ...reference.calls import Call
-from ...reference.inputs.sampling import SMALL_SIZES, Draw, Pick, Picks
+from ...reference.inputs.sampling import SMALL_SIZES, Draw, Pick
 from ...reference.op import Op
 from ...reference.rules.shapes import Shape
 
@@ -35,27 +35,30 @@ class PoolSize:
     volume: int
 
 
-@dataclass(frozen=True)
 class PooledCall:
-    """The picks that make a call, and the call that they make in the plain type."""
+    """The picks that make a call, and the call that they make in the plain type.
 
-    picks: Picks
-    call: Call
-    result: Shape
-    features: Features
+    A run looks at few of a pool's calls, so the rest is worked out when it is asked for.
+    """
+
+    def __init__(self, op: Op, draw: Draw) -> None:
+        self.call = op.draw(draw, op.plain_type)
+        self._op, self.picks, self._asked = op, draw.picks, draw.asked
+
+    @property
+    def result(self) -> Shape:
+        # A user's function may fail outside the domain of its kernels, so it is not run yet.
+        return self._op.result(self.call) if self._op.has_shape_rule else self.call.inputs[0]
 
     @cached_property
     def elements(self) -> int:
-        return sum(math.prod(shape.sizes) for shape in (*self.call.inputs, self.result))
+        return self.call.elements + math.prod(self.result.sizes)
 
-
-def pooled_call(op: Op, draw: Draw) -> PooledCall:
-    call = op.draw(draw, op.plain_type)
-    # A user's function may fail outside the domain of its kernels, so it is not run yet.
-    result = op.result(call) if op.has_shape_rule else call.inputs[0]
-    chosen = {f"{x.label}={draw.picks[x.label]}" for x in draw.asked if not x.is_of_size}
-    features = chosen | _shape_features(call, result) | op.values.features(op, call)
-    return PooledCall(draw.picks, call, result, frozenset(features))
+    @cached_property
+    def features(self) -> Features:
+        chosen = {f"{x.label}={self.picks[x.label]}" for x in self._asked if not x.is_of_size}
+        of_values = self._op.values.features(self._op, self.call)
+        return frozenset(chosen | _shape_features(self.call, self.result) | of_values)
 
 
 def _shape_features(call: Call, result: Shape) -> set[str]:
@@ -77,6 +80,14 @@ def _shape_features(call: Call, result: Shape) -> set[str]:
     return features
 
 
+class _Branch:
+    """A pick in a sampler's tree, with the answers under which some leaf is not yet drawn."""
+
+    def __init__(self) -> None:
+        self.open: list[int] = []
+        self.children: dict[int, _Branch] = {}
+
+
 def enumerate_picks(
     sample: Callable[[Draw], PooledCall], order: random.Random
 ) -> Iterator[PooledCall]:
@@ -85,24 +96,32 @@ def enumerate_picks(
     The order is scrambled so that any prefix is spread over the tree, most of which is too large to
     finish. Small branches, such as the unbatched calls, do get finished.
     """
-    finished: set[tuple[int, ...]] = set()
-    path: list[int] = []
-    open_counts: list[int] = []
+    root = node = _Branch()
+    # Each branch on the way to the current leaf, and which of its open answers was taken.
+    path: list[tuple[_Branch, int]] = []
 
     def pick(asked: Pick, count: int) -> int:
-        prefix = tuple(path)
-        unfinished = [index for index in range(count) if (*prefix, index) not in finished]
-        open_counts.append(len(unfinished))
-        path.append(unfinished[int(order.random() * len(unfinished))])
-        return path[-1]
+        nonlocal node
+        if not node.children:
+            node.open = list(range(count))
+        place = int(order.random() * len(node.open))
+        path.append((node, place))
+        index = node.open[place]
+        if index not in node.children:
+            node.children[index] = _Branch()
+        node = node.children[index]
+        return index
 
-    while () not in finished:
+    while True:
+        node = root
         path.clear()
-        open_counts.clear()
         yield sample(Draw(pick, largest=SMALL_SIZES[-1]))
-        while open_counts and open_counts.pop() == 1:
-            path.pop()
-        finished.add(tuple(path))
+        for branch, place in reversed(path):
+            del branch.open[place]
+            if branch.open:
+                break
+        else:
+            return
 
 
 def _ample(
@@ -113,7 +132,7 @@ def _ample(
     for largest, spread in itertools.islice(itertools.cycle(kinds), count):
         for _ in range(_TRIES_FOR_AN_AMPLE_CALL):
             draw = Draw.ample(chance, min(largest, size.largest_axis), spread, size.volume)
-            entry = pooled_call(op, draw)
+            entry = PooledCall(op, draw)
             if not entry.features & {"empty", "terms>=0", "terms>=1"}:
                 entries.append(entry)
                 break
@@ -128,7 +147,7 @@ def _random_calls(op: Op, size: PoolSize, seed: str) -> list[PooledCall]:
         # Of the large sizes, the shorter ones are likelier, since they cost far less.
         return int(chance.random() ** (2 if asked.role == "large" else 1) * count)
 
-    return [pooled_call(op, Draw(pick, size.largest_axis, size.volume)) for _ in range(size.drawn)]
+    return [PooledCall(op, Draw(pick, size.largest_axis, size.volume)) for _ in range(size.drawn)]
 
 
 def make_pool(
@@ -141,7 +160,7 @@ def make_pool(
         # Each call is dear, with all its recipes, so no budget reaches the end of a full pool.
         size = replace(size, enumerated=size.enumerated // 3, drawn=size.drawn // 3)
     order = random.Random(seed)
-    enumerated = enumerate_picks(lambda draw: pooled_call(op, draw), order)
+    enumerated = enumerate_picks(lambda draw: PooledCall(op, draw), order)
     entries = [*itertools.islice(enumerated, size.enumerated), *drawn(op, size, seed)]
     entries += _ample(op, size, seed, _SMALL_AND_AMPLE, size.enumerated // 5)
     entries += _ample(op, size, seed, _LARGE_AND_AMPLE, size.drawn)

@@ -7,8 +7,8 @@ So one sampler serves the enumerator, random draws and the shrinker, which only 
 import bisect
 import math
 import random
-from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -43,17 +43,30 @@ def shorter_alike(index: int) -> list[int]:
     return [i for i, size in enumerate(LARGE_SIZES) if size < own and (size - own) % 8 == 0]
 
 
+# A size is empty or not, then large or not, and then one of the large or of the small ones.
+PickRole = Literal["choice", "may-be-empty", "is-empty", "is-large", "large", "small"]
+
+
 class Pick(NamedTuple):
     """One question that a sampler asks. The label only names it, and the rest says what it is."""
 
     label: str
-    # A size is empty or not, then large or not, and then one of the large or of the small ones.
-    role: Literal["choice", "may-be-empty", "is-empty", "is-large", "large", "small"] = "choice"
+    role: PickRole = "choice"
     is_of_batch: bool = False
 
     @property
     def is_of_size(self) -> bool:
         return self.role not in ("choice", "may-be-empty")
+
+
+@cache
+def _numbered(label: str, use: int, role: PickRole, of_batch: bool) -> Pick:
+    """The pools hold millions of picks, and only a few thousand different ones."""
+    return Pick(f"{label}#{use}", role, of_batch)
+
+
+def _once_in(odds: int) -> tuple[bool, ...]:
+    return (False,) * (odds - 1) + (True,)
 
 
 class Draw:
@@ -76,8 +89,8 @@ class Draw:
         self._pick = pick
         self._largest = largest
         self._room = volume
-        self._uses: Counter[str] = Counter()
-        self._may_be_empty = self._flag(Pick("may-be-empty", "may-be-empty"), 4)
+        self._uses: dict[str, int] = {}
+        self._may_be_empty = self._ask("may-be-empty", _once_in(4), "may-be-empty")
 
     @classmethod
     def replaying(cls, picks: Picks) -> "Draw":
@@ -107,24 +120,23 @@ class Draw:
     def has_operand(self) -> bool:
         return self._operand is not None
 
-    def _ask(self, asked: Pick, options: Sequence[T]) -> T:
-        self._uses[asked.label] += 1
-        asked = Pick(f"{asked.label}#{self._uses[asked.label]}", asked.role, asked.is_of_batch)
-        option = options[self._pick(asked, len(options)) if len(options) > 1 else 0]
+    def _ask(
+        self, label: str, options: Sequence[T], role: PickRole = "choice", of_batch: bool = False
+    ) -> T:
+        use = self._uses[label] = self._uses.get(label, 0) + 1
+        asked, count = _numbered(label, use, role, of_batch), len(options)
+        option = options[self._pick(asked, count) if count > 1 else 0]
         self.picks[asked.label] = options.index(option)
         self.asked.append(asked)
         return option
 
-    def _flag(self, asked: Pick, odds: int) -> bool:
-        return self._ask(asked, (False,) * (odds - 1) + (True,))
-
     def choice(self, label: str, options: Sequence[T]) -> T:
         """One of `options`. Repeating an option makes it likelier."""
-        return self._ask(Pick(label), options)
+        return self._ask(label, options)
 
     def flag(self, label: str, odds: int = 2) -> bool:
         """True once in `odds` draws."""
-        return self._flag(Pick(label), odds)
+        return self._ask(label, _once_in(odds))
 
     def size(
         self,
@@ -135,19 +147,22 @@ class Draw:
         may_be_empty: bool = True,
     ) -> int:
         label = f"size:{label}"
-        is_empty = Pick(f"{label}.empty", "is-empty", of_batch)
-        if may_be_empty and self._may_be_empty and self._flag(is_empty, 3):
+        may_be_empty = may_be_empty and self._may_be_empty
+        if may_be_empty and self._ask(f"{label}.empty", _once_in(3), "is-empty", of_batch):
             return 0
-        is_large = Pick(f"{label}.is-large", "is-large", of_batch)
+        fitting = self._large_sizes() if large else ()
+        if fitting and self._ask(f"{label}.is-large", _once_in(2), "is-large", of_batch):
+            size = self._ask(f"{label}.large", fitting, "large", of_batch)
+        else:
+            size = self._ask(label, small, "small", of_batch)
+        self._room /= size
+        return size
+
+    def _large_sizes(self) -> tuple[int, ...]:
         fitting = LARGE_SIZES[: bisect.bisect(LARGE_SIZES, min(self._largest, self._room))]
         if self._largest == math.inf:
             fitting += UNLIMITED_SIZES[len(LARGE_SIZES) :]
-        if large and fitting and self._flag(is_large, 2):
-            size = self._ask(Pick(f"{label}.large", "large", of_batch), fitting)
-        else:
-            size = self._ask(Pick(label, "small", of_batch), small)
-        self._room /= size
-        return size
+        return fitting
 
     def sizes(self, label: str, count: int, of_batch: bool = False) -> tuple[int, ...]:
         """Sizes for axes that come in numbers, and so stay short unless one stands alone."""
@@ -155,7 +170,7 @@ class Draw:
 
     def rank(self, label: str, options: Sequence[int]) -> int:
         """The number of a batch's axes."""
-        return self._ask(Pick(f"{label}-rank", is_of_batch=True), options)
+        return self._ask(f"{label}-rank", options, of_batch=True)
 
     def batch(self) -> tuple[int, ...]:
         return self.sizes("batch", self.rank("batch", (0, 0, 0, 1, 1, 2, 3)), of_batch=True)

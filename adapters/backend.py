@@ -100,6 +100,8 @@ class Backend(ABC):
     shares_memory_source: ClassVar[str | None] = None
     # Whether compiled code may pass `x.shape[0]` wherever it may pass an integer.
     reads_sizes: ClassVar[bool] = False
+    # Whether a result that takes its type from a Python number later yields to any array's.
+    has_weak_types: ClassVar[bool] = False
     # For a user's backend, its module and the statement that makes its `adapter`.
     plugin: Plugin | None = None
     adapter_source: str | None = None

@@ -23,7 +23,8 @@ class Attributes(dict[str, Any]):
         return self[name] if name in self else super().__getattribute__(name)
 
 
-@dataclass(frozen=True)
+# Not frozen, since that would treble the cost of each of the millions that a run makes.
+@dataclass
 class CallSite:
     """What a binding may know of a call."""
 

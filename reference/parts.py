@@ -38,6 +38,8 @@ class Flaw(NamedTuple):
     # Whether no rounding can hide it.
     certain: bool = True
     applies: Callable[[Call], bool] = lambda call: True
+    # Whether a result that is all finite is wrong, whatever the api documents.
+    rules_out_finite: bool = False
 
 
 class ValueMaker(ABC):

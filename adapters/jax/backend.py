@@ -135,6 +135,7 @@ class Jax(Backend):
         r"|vmap is only supported for the \w+ primitive when vmap_method"
     )
     vjp_source = _PRIMITIVES["vjp"]
+    has_weak_types = True
     environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
     without_gpus = {"JAX_PLATFORMS": "cpu"}
 

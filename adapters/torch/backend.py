@@ -131,6 +131,7 @@ class Torch(Backend):
         r"has been modified by an inplace operation|is a view and (is being|its base)"
         r"|a leaf Variable that requires grad is being used in an in-place"
         r"|Could not (guard on|extract specialized integer from) data-dependent"
+        r"|functionalization encountered a tensor being mutated that has internal overlap"
     )
     vjp_source = _autograd("reverse")["vjp"]
     compiles_backward = reads_sizes = True
@@ -139,7 +140,7 @@ class Torch(Backend):
     no_caches = {"TORCHINDUCTOR_FX_GRAPH_CACHE": "0", "TORCHINDUCTOR_AUTOGRAD_CACHE": "0"}
     # Workers already run side by side, and a pool of compilers would outlive a killed one.
     environment = {"TORCHINDUCTOR_COMPILE_THREADS": "1"}
-    preimports = ("torch._dynamo",)
+    preimports = ("torch._dynamo", "torch._dynamo.backends.common")
 
     def forward(self, site: CallSite) -> EntryPoint:
         if site.mode == "vmap":

@@ -71,6 +71,9 @@ def compilations(program: ModuleType) -> int:
 
 
 def forget() -> None:
+    if guards := sys.modules.get("torch._dynamo.guards"):
+        # It only times the guards for a log, but first flushes the processor's caches.
+        vars(guards)["profile_guard_manager"] = lambda *arguments: 0.0
     if _traced():
         sys.modules["torch._dynamo"].reset()
 

@@ -66,6 +66,11 @@ class Subject:
             )
         return replace(site, results=tuple((x.sizes, x.dtype) for x in results))
 
+    def further_constraint(self, valid: Call) -> str | None:
+        """That of a stricter api, which a call that the op allows may break."""
+        is_stricter = any(limit.constraint for limit in self.binding.limits)
+        return self.site(valid).broken if is_stricter else None
+
     def why_invalid(self, call: Call) -> str:
         try:
             limit = self.binding.refusing(self.site_of(call, self.op.result(call)))

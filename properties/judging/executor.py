@@ -127,7 +127,7 @@ class Executor(Subject):
         first = replace(
             case.keeping([0]), structure=case.structure.staged(mapped=(), told=(), inferring=False)
         )
-        return replace(self, target=self.target.home).run(first)[0]
+        return replace(self, target=self.target.home, ahead={}).run(first)[0]
 
 
 def _by_lane(outcome: Outcome, count: int) -> list[Outcome]:

@@ -59,6 +59,7 @@ class Gradients(Property):
     stagings = ("mapped", "wrt", "derivative", "through", "views")
     most_elements = 400
     tries_tiles = True
+    swept_variants = (_KINDS.index("reverse"), _KINDS.index("forward"))
 
     def applies(self, subject: Subject) -> bool:
         backend = subject.target.backend

@@ -34,6 +34,8 @@ class Property(ABC):
     stagings: ClassVar[Sequence[str]] = ("mapped",)
     # Whether a long search tries one large and one small call in each element type.
     sweeps_types: ClassVar[bool] = False
+    # The variants in which a long search tries the calls whose axes all have one size.
+    swept_variants: ClassVar[Sequence[int]] = ()
     # Whether its invalid calls reach a kernel, which alone can see that a matrix is singular.
     runs_invalid_calls: ClassVar[bool] = False
     most_elements: ClassVar[float] = float("inf")

@@ -107,10 +107,19 @@ def _signals(outcome: Outcome) -> bool:
     return outcome.kind != "returned" or not finite
 
 
+def _why_owed(case: Case, flaw: Flaw) -> str | None:
+    if flaw.rules_out_finite:
+        return "an entry is infinite"
+    if flaw.certain and case.structure.form.signals:
+        return "its documentation gives an error or a NaN"
+    return None
+
+
 def _judge_signal(executor: Executor, case: Case, flaw: Flaw) -> Verdict:
-    """A signal is owed where eager gives one, or where it is documented and cannot be hidden."""
+    """A signal is owed where eager gives one, and else where `_why_owed` says."""
     singly = [case.keeping([index]) for index in range(case.sets)]
-    owed = [flaw.certain and case.structure.form.signals] * case.sets
+    why = _why_owed(case, flaw)
+    owed = [why is not None] * case.sets
     if not owed[0] and executor.target.mode != "eager":
         eager = map(executor.run_eagerly, singly)
         owed = [x.kind not in ("no-kernel", "missing") and _signals(x) for x in eager]
@@ -126,8 +135,7 @@ def _judge_signal(executor: Executor, case: Case, flaw: Flaw) -> Verdict:
         if outcome.kind != "returned" and not _signals(outcome):
             continue
         if owed[index] and not _signals(outcome):
-            why = "its documentation" if flaw.certain and case.structure.form.signals else "eager"
-            message = f"returns finite numbers, where {why} gives an error or a NaN"
+            message = f"returns finite numbers, where {why or 'eager gives an error or a NaN'}"
             observed = outcome.arrays[0] if outcome.arrays else None
             failure = Failure("accepts-invalid", message, index, observed=observed, detail=detail)
             return Verdict(compared + 1, failures=(failure,))

@@ -21,6 +21,7 @@ _MOST_ELEMENTS_IN_FURTHER_SETS = 20_000
 class Values(Property):
     name = "values"
     sweeps_types = tries_tiles = True
+    swept_variants = (0,)
 
     def cost(self, subject: Subject, structure: Structure) -> float:
         return subject.costs.call + subject.op.accuracy.cost(subject.op, structure.call)

@@ -125,10 +125,10 @@ class Builder:
     def _perform(self, op: Op, call: Call, step: Step) -> bool:
         known = [*self._arrays, *self.usable]
         fresh = {i: name for i, name in enumerate(step.operands) if name not in known}
-        arrays = fresh_values(op, call, self._rng, self._kind) if fresh else []
-        for position, name in fresh.items():
-            self._evaluation.add_input(name, given(arrays[position].copy(), is_data=True))
         try:
+            arrays = fresh_values(op, call, self._rng, self._kind) if fresh else []
+            for position, name in fresh.items():
+                self._evaluation.add_input(name, given(arrays[position].copy(), is_data=True))
             self._evaluation.perform(step)
         except Unfit:
             return False

@@ -13,6 +13,11 @@ class Link(NamedTuple):
     ops: tuple[str, ...]
     position: int
 
+    @property
+    def has_usual_arguments(self) -> bool:
+        """No axis of a reduction is the usual one, and each is lowered in its own way."""
+        return not set(self.ops) <= set(_REDUCE.split("|"))
+
 
 class Chain(NamedTuple):
     text: str

@@ -14,6 +14,7 @@ from ...reference.inputs.roles import Data
 from ...reference.inputs.sampling import Draw, Pick, Random, UnfitOperand
 from ...reference.inputs.value_classes import ValueClass
 from ...reference.op import Op
+from ...reference.programs import Unfit
 from ...reference.rules.constraints import InvalidCall
 from ...reference.rules.shapes import Shape
 from .program import PERIOD
@@ -136,7 +137,10 @@ def _fitted(
 
 def fresh_values(op: Op, call: Call, rng: Random, kind: ValueClass) -> list[Array]:
     """For each input, values in the op's domain."""
-    arrays = [stack[0, ...] for stack in op.values.plain(rng, op, call, [kind])]
+    try:
+        arrays = [stack[0, ...] for stack in op.values.plain(rng, op, call, [kind])]
+    except UnfitOperand:
+        raise Unfit("an axis is too short for as many distinct indices") from None
     return [
         np.resize(x.ravel()[:PERIOD], x.shape)
         if x.size > 4 * PERIOD and isinstance(role, Data) and op.values.may_be_edited

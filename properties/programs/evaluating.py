@@ -89,6 +89,8 @@ class Evaluation:
             raise Unfit("an array is empty or too large")
         if not {*subject.result_dtypes(structure), *(x.dtype for x in call.inputs)} <= {*TYPES}:
             raise Unfit("a type is not among those of programs")
+        if self.target.backend.has_weak_types and _is_typed_by_a_number(subject, structure):
+            raise Unfit("its result has a weak type, which the reference does not follow")
         if subject.op.accuracy.cost(subject.op, call) > _DEAREST_STEP:
             raise Unfit("a step is too much work")
         return structure
@@ -130,6 +132,13 @@ class Evaluation:
         for buffer in own:
             buffer.is_frozen = True
         return own + [further for buffer in own for further in buffer.may_be]
+
+
+def _is_typed_by_a_number(subject: Subject, structure: Structure) -> bool:
+    op = subject.op
+    has_number = any(map(op.takes_any_number, structure.call.attrs))
+    own = op.element_type(structure.call), "bool"
+    return has_number and subject.result_dtypes(structure)[0] not in own
 
 
 def _require_roles(subject: Subject, nodes: Sequence[Node]) -> None:

@@ -153,7 +153,7 @@ class Generator:
             blocks = self._all[op] if link.position else self._reads.get(op, self._all[op])
             # The usual arguments may not suit the api or the operand.
             manners: list[Manner] = ["plain", "weighted"]
-            if index == varied or are_both_varied:
+            if index == varied or are_both_varied or not link.has_usual_arguments:
                 manners = [self._chance.choice(_OF_A_VARIED_LINK)]
             for manner in manners:
                 if index == 0:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from ..cases.case import Structure
+from ..cases.costs import DEAR
 from ..cases.subject import Subject
 from ..cases.verdicts import Verdict
 from ..judging.property import Property
@@ -13,11 +14,16 @@ from .candidates import owed_turns
 # Enough to have tried every element type several times, in every form.
 _TRIES_FOR_A_KERNEL = 100
 _MOST_IN_A_PACK = 24
+# What a call adds to a pack's compile, as a share of its own.
+_SHARE_IN_A_PACK = 0.1
 
 
 class Budget(Protocol):
     def spend(self, structure: Structure, verdict: Verdict | None) -> None:
         """Without a verdict, the structure was left out."""
+
+    def refund(self) -> None:
+        """For a call that was spent in full, and that passed in a compile which it shared."""
 
     def is_spent(self) -> bool: ...
 
@@ -49,8 +55,15 @@ class EstimatedCost:
             return True
         return self._turns >= self._owed and self._left < self._last_cost / 2
 
+    def refund(self) -> None:
+        self._left += (1 - _SHARE_IN_A_PACK) * self._subject.costs.call
+
     def pack_size(self) -> int:
-        return 1
+        """Where a compile is cheaper, a pack saves too little to be worth its other fusions."""
+        alone = self._subject.costs.call
+        if alone < DEAR or self._left < 2 * alone:
+            return 1
+        return int(min((self._left / alone - 1) / _SHARE_IN_A_PACK, _MOST_IN_A_PACK))
 
 
 class Deadline:
@@ -62,6 +75,9 @@ class Deadline:
 
     def spend(self, structure: Structure, verdict: Verdict | None) -> None:
         self._has_begun = True
+
+    def refund(self) -> None:
+        return None
 
     def is_spent(self) -> bool:
         return (self._has_begun and time.monotonic() > self._end) or self._has_news()

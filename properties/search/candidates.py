@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from ...adapters.binding import Form
 from ...reference.dtypes import width
-from ..cases.costs import CHEAP
+from ..cases.costs import CHEAP, DEAR
 from ..cases.subject import Subject, exclusion
 from ..cases.traits import coverage_traits
 from ..judging.property import Property
@@ -29,6 +29,7 @@ _CAREFUL_CHOICES = 60
 _FRUITLESS_TRIES = 40
 # In estimated milliseconds. Only a narrow selection or the deep profile takes a unit this far.
 _SPENT_BEFORE_A_SWEEP = 1000
+_MOST_OF_ONE_SIZE = 60
 _DEAREST_OWED_TURN = 230
 
 
@@ -64,8 +65,9 @@ class _Order:
         streams = {"valid": self._valid(), "invalid": self._invalid()}
         chosen: list[Iterator[Candidate | None]]
         chosen = [streams[kind] for kind in _rotated(prop.calls, self._turn)]
-        if prop.sweeps_types:
-            chosen.append(self._sweep())
+        if prop.swept_variants:
+            sweeps = [self._of_each_type()] if prop.sweeps_types else []
+            chosen.append(itertools.chain(self._waiting(), *sweeps, self._of_one_size()))
         seen, owed = set[str](), owed_turns(subject, prop)
         for candidate in _in_turn(chosen):
             cost = prop.cost(subject, candidate.structure)
@@ -108,26 +110,46 @@ class _Order:
             elif (refused := refused + 1) == _FRUITLESS_TRIES:
                 return
 
-    def _sweep(self) -> Iterator[Candidate | None]:
-        """Each type on a call that fills a tile, and on a small one with nothing degenerate.
+    def _waiting(self) -> Iterator[None]:
+        for _ in self._pool:
+            if self._spent >= _SPENT_BEFORE_A_SWEEP:
+                return
+            yield None
+
+    def _of_one_size(self) -> Iterator[Candidate]:
+        """Where all axes are equally long, code that confuses two of them raises no error.
+
+        Few calls are so, and each needs its own staging too, so chance would seldom pair them.
+        """
+        entries = sorted(filter(_has_one_size, self._pool), key=lambda entry: entry.elements)
+        form, dtype = self._prop.forms(self._subject)[0], self._subject.op.plain_type
+        offers = _covering(self._offers(form, _rotated(entries, self._turn), [dtype]))
+        for origin, _ in itertools.islice(offers, _MOST_OF_ONE_SIZE):
+            for variant in self._prop.swept_variants:
+                staged = replace(origin, variant=variant)
+                if structure := build(self._subject, self._prop, staged):
+                    yield Candidate(staged, structure)
+
+    def _of_each_type(self) -> Iterator[Candidate]:
+        """Each type on a call that fills a tile, a small one, and one with a single row.
 
         Kernels differ by type and size, and a dear mode has too few calls to pair them by chance.
         """
-        for _ in self._pool:
-            if self._spent >= _SPENT_BEFORE_A_SWEEP:
-                break
-            yield None
         degenerate, short = ("empty", "has-one", "terms>=0", "terms>=1"), ("terms>=2", "terms>=8")
         whole = [e for e in self._pool if e.features.isdisjoint(degenerate)]
         tiled = [e for e in whole if "tiled" in e.features and e.features.isdisjoint(short)]
         small = [e for e in whole if "longest<2^3" in e.features]
+        one_row = [e for e in self._pool if _has_one_row(e)]
         form = self._prop.forms(self._subject)[0]
         types = list(dict.fromkeys(self._prop.element_types))
         if self._subject.op.values.wants_long_sums:
             # The narrower the type, the more lanes of a vector lie past a reduction's end.
             types.sort(key=lambda dtype: (dtype == "bool", width(dtype)))
-        for entries in sorted(tiled, key=lambda entry: entry.elements), small:
-            for turn, dtype in enumerate(types):
+        tiled.sort(key=lambda entry: entry.elements)
+        # A dear mode affords only a pack or two, so those must hold both of the likeliest kinds.
+        is_dear = self._subject.costs.call >= DEAR
+        for kinds in [[tiled, one_row], [small]] if is_dear else [[tiled], [small], [one_row]]:
+            for (turn, dtype), entries in itertools.product(enumerate(types), kinds):
                 offers = self._offers(form, _rotated(entries, turn), [dtype])
                 for origin, _ in itertools.islice(offers, _FRUITLESS_TRIES):
                     if structure := build(self._subject, self._prop, origin):
@@ -180,6 +202,17 @@ def _of_first_form(
     for origin, _ in _offers(subject, prop.forms(subject)[0], pool, [dtype], lambda: room):
         if structure := build(subject, prop, origin):
             yield Candidate(origin, structure)
+
+
+def _has_one_size(entry: PooledCall) -> bool:
+    sizes = {size for shape in entry.call.inputs for size in shape.sizes}
+    return sizes in ({2}, {3}) and max(shape.rank for shape in entry.call.inputs) > 1
+
+
+def _has_one_row(entry: PooledCall) -> bool:
+    """A compiler may take it for a vector, and make an elementwise op and a sum of a product."""
+    sizes = [size for shape in entry.call.inputs for size in shape.sizes]
+    return "0:rows=1" in entry.features and sizes.count(1) == 1 and 0 not in sizes
 
 
 def _rotated(items: Sequence[T], turn: int) -> list[T]:

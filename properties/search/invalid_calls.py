@@ -45,8 +45,8 @@ class _Centre:
     call: Call = field(compare=False)
 
 
-# The apis, modes and properties of an op begin with the same valid calls.
-@lru_cache(maxsize=64)
+# The apis, modes and properties of an op begin with the same valid calls. This holds each op's.
+@lru_cache(maxsize=600)
 def _neighbours(
     centre: _Centre, only: tuple[str, str] | None
 ) -> list[tuple[str, str, Call, str | None]]:

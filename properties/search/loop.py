@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..cases.case import Case, Structure
-from ..cases.costs import CHEAP
+from ..cases.costs import CHEAP, DEAR
 from ..cases.traits import Traits, traits
 from ..cases.verdicts import OF_A_LATER_CALL, Verdict
 from ..judging.values import VALUES, special_recipe
@@ -94,15 +94,24 @@ class Search:
             if self._executor.op.element_type(attempt.cases[0].structure.call) not in spoiling
             # That setting is one for the whole script.
             and attempt.cases[0].structure.form.has_64_bits
+            and self._may_run(attempt.cases[0])
         }
         broken = None
         if len(packable) > 1:
-            outcome = self._executor.pack([attempt.cases[0] for attempt in packable.values()])
-            self._broken_packs += outcome.kind != "returned"
+            cases = [attempt.cases[0] for attempt in packable.values()]
+            outcome = self._executor.pack(cases)
+            if outcome.kind == "raised":
+                self._pack_halves(cases)
+            self._broken_packs += not self._executor.ahead
             broken = None if outcome.kind in ("returned", "missing") else outcome
         for attempt in batch:
-            structure, verdict = attempt.cases[0].structure, self._try(attempt, source)
+            structure = attempt.cases[0].structure
+            # The last of a pack pays for the compile.
+            is_shared = structure.identity in self._executor.ahead and len(self._executor.ahead) > 1
+            verdict = self._try(attempt, source)
             budget.spend(structure, verdict)
+            if is_shared and not verdict.failures:
+                budget.refund()
             stops = verdict.unsupported or any(f.has_stopped for f in verdict.failures)
             if stops and structure.identity in packable:
                 broken = None
@@ -111,6 +120,18 @@ class Search:
         if broken is not None:
             first = list(packable.values())[-1]
             self._trials.note_broken_pack(first.origin, first.cases[0], broken, len(packable))
+
+    def _may_run(self, case: Case) -> bool:
+        """Asking eager mode is worth it only where a broken pack is dear."""
+        return (
+            self._executor.costs.call < DEAR or self._executor.run_eagerly(case).kind == "returned"
+        )
+
+    def _pack_halves(self, cases: list[Case]) -> None:
+        """A refusal comes before the dear part of a compile, and is mostly of one call."""
+        for half in cases[: len(cases) // 2], cases[len(cases) // 2 :]:
+            if len(half) > 2 and self._executor.pack(half).kind == "raised":
+                self._pack_halves(half)
 
     def _try(self, attempt: _Attempt, source: Source) -> Verdict:
         victims, words = self._trials.damage.victims, attempt.traits

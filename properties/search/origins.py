@@ -69,14 +69,13 @@ def _spoiled(valid: Structure, edit: Edit) -> Structure:
 def allowed_edits(
     subject: Subject, prop: Property, valid: Structure, only: tuple[str, str] | None = None
 ) -> list[Edit]:
-    return [
-        edit
-        for edit in invalid_neighbours(
-            subject.op, valid.call, lambda call: subject.site(call).broken, only
-        )
-        if not exclusion(valid.form, subject.site_of(edit.call, edit.constraint))
-        and _is_asked(subject, prop, edit)
-    ]
+    def is_excluded(edit: Edit) -> bool:
+        if not valid.form.limits:
+            return False
+        return bool(exclusion(valid.form, subject.site_of(edit.call, edit.constraint)))
+
+    edits = invalid_neighbours(subject.op, valid.call, subject.further_constraint, only)
+    return [edit for edit in edits if _is_asked(subject, prop, edit) and not is_excluded(edit)]
 
 
 def _is_asked(subject: Subject, prop: Property, edit: Edit) -> bool:

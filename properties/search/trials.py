@@ -200,8 +200,8 @@ class Trials:
 
     def is_known_to_hang(self, words: Traits) -> bool:
         """Such a call would take the whole timeout, to tell what its witness does."""
-        keys = [f"/{prop.name}/timeout" for prop in (self.prop, VALUES)]
-        hangs = (x for x in self._known if x.key.endswith(tuple(keys)) and x.witnesses)
+        kinds = [[prop.name, "timeout"] for prop in (self.prop, VALUES)]
+        hangs = (x for x in self._known if x.key.split("/")[2:4] in kinds and x.witnesses)
         return any(entry.covers(words.union(FAILURE_WORDS)) for entry in hangs)
 
     def replay_witnesses(self) -> Iterator[tuple[Known, str]]:

@@ -68,6 +68,7 @@ class Differences(ByJacobians):
         return partial(_expect, op, call, wanted)
 
 
+@np.errstate(all="ignore")
 def _expect(
     op: Op, call: Call, wanted: WantedDerivative, point: Point, directions: Sequence[Array]
 ) -> list[Expectation]:
@@ -99,6 +100,17 @@ def _by_norms(terms: Sequence[Term], shape: Shape, share: float) -> Expectation:
     return Expectation(shape.dtype, from_components(values, shape), bound, near)
 
 
+def _scale(sizes: Array) -> float:
+    """What the steps are shares of. They must not carry a diagonal matrix across a pole."""
+    largest = float(sizes.max(initial=0))
+    if sizes.ndim >= 2 and sizes.size:
+        diagonal = np.diagonal(sizes, 0, -2, -1)
+        is_diagonal = np.count_nonzero(sizes) == np.count_nonzero(diagonal) == diagonal.size
+        if is_diagonal and diagonal.min() < _SMALL * largest:
+            return float(diagonal.min())
+    return largest if 0 < largest < _SMALL else max(largest, 1)
+
+
 class _Neighbourhood:
     """The op near one point, as a function of the components of the inputs in `wrt`."""
 
@@ -116,8 +128,7 @@ class _Neighbourhood:
         parts = [components(point[index][np.newaxis])[0] for index in wrt]
         self._splits = np.cumsum([len(part) for part in parts])[:-1]
         self._origin = np.concatenate(parts)
-        largest = float(abs(as_double(point[0])).max(initial=0))
-        self._size = largest if 0 < largest < _SMALL else max(largest, 1)
+        self._size = _scale(abs(as_double(point[0])))
         self._here = self._at(np.zeros((1, len(self._origin))))
         self._units = np.eye(len(self._origin))
 

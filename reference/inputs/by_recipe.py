@@ -55,7 +55,8 @@ class ByRecipe(ValueMaker):
         offered = dict((self.points if differentiating and self.points else self.menu)(call))
         if dtypes.width(call.inputs[0].dtype) == 2:
             # Half precision has too few digits, or too little range, to hold the others.
-            offered = {name: offered[name] for name in (ORDINARY, "singular") if name in offered}
+            kept = [ORDINARY, "singular"] if differentiating else [ORDINARY, "singular", "huge"]
+            offered = {name: offered[name] for name in kept if name in offered}
         unread = self.unread(call)
         if unread is not None and unread.any():
             offered[JUNK] = [offered[ORDINARY][0]] * (1 if differentiating else 2)

@@ -16,7 +16,7 @@ from ..parts import Flaw
 from ..rules.shapes import Shape
 from .elements import Copied, Elements, Terms
 from .roles import Drawn
-from .sampling import Draw, Random
+from .sampling import Draw, Random, UnfitOperand
 from .value_classes import ValueClass
 
 Sizes = tuple[int, ...]
@@ -76,6 +76,8 @@ def _any_positions(rng: Random, length: int, lines: int, count: int) -> Array:
 
 
 def _distinct_positions(rng: Random, length: int, lines: int, count: int) -> Array:
+    if count > length:
+        raise UnfitOperand
     keys = rng.random((lines, length))
     # However long the axis, each end is often among those chosen.
     keys[:, [0, -1]] -= rng.random((lines, 2)) < 0.5

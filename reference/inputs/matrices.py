@@ -145,6 +145,14 @@ def singular_diagonal(rng: Random, shape: Sizes, dtype: str) -> Array:
     return np.asarray(diagonal(rng, shape, dtype) * (np.arange(shape[-1]) % 2))
 
 
+def lopsided_diagonal(rng: Random, shape: Sizes, dtype: str) -> Array:
+    """Ill conditioned, and yet no factorization of it rounds, since it is diagonal."""
+    matrix, last = np.array(diagonal(rng, shape, dtype)), min(shape[-2:]) - 1
+    if last > 0:
+        matrix[..., last, last] *= 2.0**-24
+    return matrix
+
+
 def scaled(maker: Maker, exponent: Callable[[Random, str], float]) -> Maker:
     def make(rng: Random, shape: Sizes, dtype: str) -> Array:
         return np.asarray(maker(rng, shape, dtype) * 2.0 ** exponent(rng, dtype))
@@ -158,6 +166,15 @@ def squares_underflow(rng: Random, dtype: str) -> float:
 
 def a_few_digits_down(rng: Random, dtype: str) -> float:
     return -(float_format(dtype).digits // 2)
+
+
+def squares_overflow(rng: Random, dtype: str) -> float:
+    return -squares_underflow(rng, dtype)
+
+
+def swallows_one(rng: Random, dtype: str) -> float:
+    """Adding 1 to a number of this scale changes nothing."""
+    return float_format(dtype).digits + 3
 
 
 def near_underflow(rng: Random, dtype: str) -> float:

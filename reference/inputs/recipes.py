@@ -12,7 +12,7 @@ ORDINARY, JUNK = "ordinary", "junk"
 _swept = m.scaled(m.separated, lambda rng, dtype: rng.uniform(-6, 0))
 _enlarged = m.scaled(m.spread, lambda rng, dtype: rng.uniform(2, 8))
 _small = m.scaled(m.separated, m.squares_underflow)
-_large = m.scaled(m.separated, lambda rng, dtype: -m.squares_underflow(rng, dtype))
+_large = m.scaled(m.separated, m.squares_overflow)
 
 MODERATE: Menu = {
     ORDINARY: (m.dominant, m.needs_pivoting, m.separated, _swept, _enlarged, m.diagonal),
@@ -43,7 +43,14 @@ ANY_MATRIX: Menu = {**MODERATE, **SINGULAR, **EXTREME}
 REGULAR_POINTS: Menu = {ORDINARY: (m.needs_pivoting, m.separated), "repeated": (m.orthogonal,)}
 # Small enough to meet an absolute guard against dividing by zero, and far from underflow.
 SMALL_POINT: Menu = {"tiny": (m.scaled(m.separated, m.a_few_digits_down),)}
-DISTINCT_POINTS: Menu = {ORDINARY: (m.separated, m.separated), **SMALL_POINT}
+BIG_POINT: Menu = {"big": (m.scaled(m.separated, m.swallows_one),)}
+# Not for a norm, whose plain formula may overflow, nor for an invariant that squares a result.
+HUGE_POINT: Menu = {"huge": (_large,)}
+LOPSIDED_POINT: Menu = {"ill-conditioned": (m.lopsided_diagonal,)}
+DISTINCT_POINTS: Menu = {ORDINARY: (m.separated, m.separated), **SMALL_POINT, **BIG_POINT}
+SPECTRAL_POINTS: Menu = {**DISTINCT_POINTS, **HUGE_POINT}
+# For an op whose derivative is made of the inverse.
+INVERTIBLE_POINTS: Menu = {**SMALL_POINT, **BIG_POINT, **HUGE_POINT, **LOPSIDED_POINT}
 
 
 def _zero_line(inputs: list[Array], where: tuple[int, ...]) -> None:
@@ -65,6 +72,10 @@ def _not_a_number(inputs: list[Array], where: tuple[int, ...]) -> None:
     inputs[0][where][0, 0] = math.nan
 
 
+def _infinite_entry(inputs: list[Array], where: tuple[int, ...]) -> None:
+    inputs[0][where][0, 0] = math.inf
+
+
 ZERO_PIVOT = Flaw("zero-pivot", INVERTIBLE, _zero_line)
 PROPORTIONAL_ROWS = Flaw(
     "proportional-rows",
@@ -75,3 +86,5 @@ PROPORTIONAL_ROWS = Flaw(
 )
 INDEFINITE = Flaw("indefinite", DEFINITE, _negative_pivot)
 NOT_A_NUMBER = Flaw("not-a-number", FINITE, _not_a_number, certain=False)
+# No singular value or eigenvalue can be the largest and be less than an entry.
+INFINITE_ENTRY = Flaw("infinite-entry", FINITE, _infinite_entry, rules_out_finite=True)

@@ -34,7 +34,7 @@ WITH_AN_AXIS = tuple(rank for rank in ANY_RANK if rank)
 
 
 class UnfitOperand(Exception):
-    """No call of the op has the operand that a draw was given."""
+    """No call of the op has the operand that a draw was given, or no values suit its sizes."""
 
 
 def shorter_alike(index: int) -> list[int]:
@@ -151,7 +151,7 @@ class Draw:
         if may_be_empty and self._ask(f"{label}.empty", _once_in(3), "is-empty", of_batch):
             return 0
         fitting = self._large_sizes() if large else ()
-        if fitting and self._ask(f"{label}.is-large", _once_in(2), "is-large", of_batch):
+        if len(fitting) > 0 and self._ask(f"{label}.is-large", _once_in(2), "is-large", of_batch):
             size = self._ask(f"{label}.large", fitting, "large", of_batch)
         else:
             size = self._ask(label, small, "small", of_batch)

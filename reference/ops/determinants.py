@@ -22,10 +22,10 @@ from ..inputs import matrices as m
 from ..inputs.recipes import (
     ANY_MATRIX,
     DISTINCT_POINTS,
+    INVERTIBLE_POINTS,
     NONSINGULAR,
     NOT_A_NUMBER,
     REGULAR_POINTS,
-    SMALL_POINT,
 )
 from ..kinds import Conditioned
 from ..parts import Menu
@@ -111,7 +111,7 @@ def det(a: Array) -> Array:
     Conditioned(
         _judge_slogdet,
         lambda call: ANY_MATRIX,
-        lambda call: {**REGULAR_POINTS, **SMALL_POINT},
+        lambda call: {**REGULAR_POINTS, **INVERTIBLE_POINTS},
         flaws=[NOT_A_NUMBER],
         invariants=lambda call: {"logabsdet": "real(logabsdet)", "sign": "sign"},
     ),
@@ -138,7 +138,7 @@ def _judge_logdet(trial: Trial) -> Iterator[Allowed]:
     Conditioned(
         _judge_logdet,
         lambda call: NONSINGULAR,
-        lambda call: DISTINCT_POINTS,
+        lambda call: {**DISTINCT_POINTS, **INVERTIBLE_POINTS},
         assemble=make_definite,
         projection=lambda call: HERMITIAN_PART,
         invariants=lambda call: {"result": "real(result)"},

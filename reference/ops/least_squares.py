@@ -30,7 +30,14 @@ from ..families.dense import (
     solution_shape,
 )
 from ..inputs import matrices as m
-from ..inputs.recipes import ANY_MATRIX, NOT_A_NUMBER, ORDINARY, REGULAR_POINTS, SMALL_POINT
+from ..inputs.recipes import (
+    ANY_MATRIX,
+    BIG_POINT,
+    NOT_A_NUMBER,
+    ORDINARY,
+    REGULAR_POINTS,
+    SMALL_POINT,
+)
 from ..inputs.sampling import Draw, Random
 from ..kinds import Conditioned
 from ..parts import Menu
@@ -121,7 +128,7 @@ def _parted_diagonal(rng: Random, shape: m.Sizes, dtype: str) -> Array:
 
 def _points(call: Call) -> Menu:
     # A Hermitian matrix that is made from the first regular point may have any conditioning.
-    return {**REGULAR_POINTS, ORDINARY: (m.dominant, m.separated), **SMALL_POINT}
+    return {**REGULAR_POINTS, ORDINARY: (m.dominant, m.separated), **SMALL_POINT, **BIG_POINT}
 
 
 def _with_tolerances(draw: Draw, dtype: str) -> Call:

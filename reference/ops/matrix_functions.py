@@ -21,6 +21,7 @@ from ..families.dense import (
 )
 from ..inputs import matrices as m
 from ..inputs.recipes import (
+    INVERTIBLE_POINTS,
     MODERATE,
     NONSINGULAR,
     NOT_A_NUMBER,
@@ -49,7 +50,7 @@ def _judge_inverse(trial: Trial) -> Iterator[Allowed]:
     Conditioned(
         _judge_inverse,
         lambda call: NONSINGULAR,
-        lambda call: REGULAR_POINTS,
+        lambda call: {**REGULAR_POINTS, **INVERTIBLE_POINTS},
         flaws=[ZERO_PIVOT, PROPORTIONAL_ROWS, NOT_A_NUMBER],
     ),
     OF_SQUARE,

@@ -60,14 +60,15 @@ def _powers_error(
     total = (sizes**order).sum(axes).reshape(norm.shape)
     # The rounding of 1 / order is an error in an exponent, which the logarithm scales.
     logarithm = 0 if order in (1, 2) else np.nan_to_num(abs(np.log(total)), posinf=0)
-    share = growth(terms, accumulator(dtypes.real_type(dtype))) + terms * DOUBLE_ROUNDOFF
+    summed_in = accumulator(dtypes.real_type(dtype))
+    share = growth(terms, summed_in) + terms * DOUBLE_ROUNDOFF
     share += (_ELEMENTWISE * max(abs(order), 1) + logarithm) * (form.roundoff + DOUBLE_ROUNDOFF)
     lost = 2 * terms * underflow(dtype)
     relative = np.expm1(-np.log1p(-(share + lost / total)) / abs(order))
     bound = norm * (relative + 2 * form.roundoff)
     if order > 0:
         bound = np.fmin(bound, 2 * (norm + (4 * lost) ** (1 / order)))
-    bound = np.where(total * 2 < form.largest, bound, np.inf)
+    bound = np.where(total * 2 < float_format(summed_in).largest, bound, np.inf)
     return np.where(np.isfinite(norm) & (sizes != 0).any(axes).reshape(norm.shape), bound, 0)
 
 
@@ -135,8 +136,8 @@ _VECTORS: Menu = {
         m.scaled(_apart, m.squares_underflow),
     ),
     "huge": (
-        m.scaled(_apart, lambda rng, dtype: -m.squares_underflow(rng, dtype) / 2),
-        m.scaled(_apart, lambda rng, dtype: -m.squares_underflow(rng, dtype)),
+        m.scaled(_apart, lambda rng, dtype: m.squares_overflow(rng, dtype) / 2),
+        m.scaled(_apart, m.squares_overflow),
     ),
 }
 

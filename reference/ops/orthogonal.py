@@ -26,7 +26,14 @@ from ..families.dense import (
     sample_square,
 )
 from ..inputs import matrices as m
-from ..inputs.recipes import ANY_MATRIX, DISTINCT_POINTS, NOT_A_NUMBER, ORDINARY
+from ..inputs.recipes import (
+    ANY_MATRIX,
+    DISTINCT_POINTS,
+    INFINITE_ENTRY,
+    NOT_A_NUMBER,
+    ORDINARY,
+    SPECTRAL_POINTS,
+)
 from ..inputs.sampling import Draw, Random
 from ..kinds import Conditioned
 from ..parts import Menu
@@ -75,6 +82,7 @@ def _leading_columns_regular(rng: Random, shape: m.Sizes, dtype: str) -> Array:
 _QR_POINTS: Menu = {
     ORDINARY: (m.needs_pivoting, _leading_columns_regular),
     "repeated": (m.identity,),
+    "big": (m.scaled(_leading_columns_regular, m.swallows_one),),
 }
 
 
@@ -162,7 +170,7 @@ def _svd_invariants(call: Call) -> dict[str, str]:
         lambda call: ANY_MATRIX,
         lambda call: DISTINCT_POINTS,
         assemble=make_hermitian,
-        flaws=[NOT_A_NUMBER],
+        flaws=[NOT_A_NUMBER, INFINITE_ENTRY],
         projection=hermitian_projection,
         invariants=_svd_invariants,
     ),
@@ -192,9 +200,9 @@ def svd(
     Conditioned(
         lambda trial: _spectrum("result", trial.results[0], trial, falling=True),
         lambda call: ANY_MATRIX,
-        lambda call: DISTINCT_POINTS,
+        lambda call: SPECTRAL_POINTS,
         assemble=make_hermitian,
-        flaws=[NOT_A_NUMBER],
+        flaws=[NOT_A_NUMBER, INFINITE_ENTRY],
         projection=hermitian_projection,
     ),
     OF_SQUARE,
@@ -227,14 +235,14 @@ def _judge_eigh(trial: Trial) -> Iterator[Allowed]:
     yield is_identity("adjoint(v) @ v", a.shape[-1], trial)
 
 
-def _of_hermitian(judge: Any, **invariants: str) -> Conditioned:
+def _of_hermitian(judge: Any, points: Menu, **invariants: str) -> Conditioned:
     return Conditioned(
         judge,
         lambda call: ANY_MATRIX,
-        lambda call: DISTINCT_POINTS,
+        lambda call: points,
         assemble=make_hermitian,
         unread=lambda call: other_triangle(call, call.attrs["upper"]),
-        flaws=[NOT_A_NUMBER],
+        flaws=[NOT_A_NUMBER, INFINITE_ENTRY],
         projection=lambda call: HERMITIAN_PART,
         invariants=lambda call: invariants,
     )
@@ -247,6 +255,7 @@ def _eigh_sample(draw: Draw, dtype: str) -> Call:
 @dense_op(
     _of_hermitian(
         _judge_eigh,
+        DISTINCT_POINTS,
         both="(v * cast(w * w, v)[..., None, :]) @ adjoint(v)",
         w="real(w)",
         v="v * conj(v)",
@@ -270,6 +279,7 @@ def eigh(a: Array, *, upper: Flag = False) -> tuple[Array, Array]:
 @dense_op(
     _of_hermitian(
         lambda trial: _spectrum("result", trial.results[0], trial, falling=False),
+        SPECTRAL_POINTS,
         result="real(result)",
     ),
     OF_SQUARE,

@@ -195,7 +195,7 @@ def _blurred(rng: Random, shape: m.Sizes, dtype: str) -> Array:
 _BANDS: Menu = {
     ORDINARY: (m.dominant, _blurred, m.scaled(_blurred, lambda rng, dtype: rng.uniform(-9, 0))),
     "tiny": (m.scaled(_blurred, m.squares_underflow),),
-    "huge": (m.scaled(_blurred, lambda rng, dtype: -m.squares_underflow(rng, dtype)),),
+    "huge": (m.scaled(_blurred, m.squares_overflow),),
 }
 
 

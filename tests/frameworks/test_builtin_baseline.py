@@ -12,7 +12,7 @@ DEFECTS = {
     "cholesky_inverse/torch.cholesky_inverse/gradients/wrong-values/forward",
     "kron/torch.kron/memory/rejects-valid",
     "matrix_exp/jax.scipy.linalg.expm/values/wrong-values/large",
-    "conv/tf.nn.convolution/shapes/rejects-valid",
+    "softmax/tf.nn.softmax/shapes/rejects-valid",
     "elu/tf.nn.elu/values/wrong-values",
     "ldexp/torch.ldexp/gradients/wrong-values/reverse",
     "rfft/tf.signal.rfft/gradients/wrong-values/forward",

@@ -1,6 +1,7 @@
 """JAX's apis for QR, singular value and Hermitian eigenvalue decompositions."""
 
 from ...binding import CallSite, Form, form
+from ...conventions.dtypes import TAKES_INTEGERS
 from ...conventions.solvers import NOT_HERMITIAN, READS_BOTH_TRIANGLES, THIN
 from ..spellings import bind_lax, bind_numpy, bind_scipy
 
@@ -52,7 +53,7 @@ BINDINGS = [
     bind_lax(
         "eigh",
         "eigh",
-        form("plain", "jax.lax.linalg.eigh(a)[::-1]", READS_BOTH_TRIANGLES),
+        form("plain", "jax.lax.linalg.eigh(a)[::-1]", READS_BOTH_TRIANGLES, TAKES_INTEGERS),
         form(
             "one-triangle",
             lambda c: (

@@ -14,6 +14,10 @@ _SIZES_KNOWN = Limit(
     "builds its matrix with tf.linalg.diag, which needs known sizes", lambda c: not c.staging.told
 )
 _REPACKED = lenient("packs the diagonals anew", "diagonal-is-one-row", "three-diagonals")
+_JOINED = Limit(
+    "joins the diagonals, and so sees only how many rows they have in all",
+    lambda c: c.broken != "diagonal-is-one-row" or sum(x[-2] for x in c.shapes[:3]) != 3,
+)
 _ONE_COLUMN = Limit(
     "passes rhs as a vector, which is read as one only when the ranks are known",
     lambda c: c.shapes[1][-1:] == (1,) and c.ranks[1] == c.rank and None not in c.staging.told,
@@ -49,12 +53,14 @@ BINDINGS = [
     bind(
         "tridiagonal_matmul",
         _MATMUL,
-        form("sequence", f'{_MATMUL}(({_ROWS}), rhs, "sequence")'),
-        form("compact", f"{_MATMUL}({_COMPACT}, rhs)"),
+        form("sequence", f'{_MATMUL}(({_ROWS}), rhs, "sequence")', _REPACKED),
+        form("compact", f"{_MATMUL}({_COMPACT}, rhs)", _JOINED),
         form(
-            "matrix", _MATRIX.format(_COMPACT) + f'{_MATMUL}(matrix, rhs, "matrix")', _SIZES_KNOWN
+            "matrix",
+            _MATRIX.format(_COMPACT) + f'{_MATMUL}(matrix, rhs, "matrix")',
+            _SIZES_KNOWN,
+            _REPACKED,
         ),
-        _REPACKED,
         SINGLE_AND_DOUBLE,
     ),
     bind(

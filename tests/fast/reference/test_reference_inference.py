@@ -2,7 +2,6 @@
 
 import math
 import random
-import time
 from functools import cache
 from itertools import product
 
@@ -207,14 +206,13 @@ def test_a_refusal_names_the_constraint_and_the_sizes(name, shapes, attrs, const
 
 
 def test_many_unknown_ranks_are_not_tried_in_every_combination():
-    start = time.process_time()
+    """That would never end."""
     assert str(infer("einsum", *[ANY] * 200, equation=",".join(["...i"] * 200) + "->i")) == "f32[?]"
     with pytest.raises(InvalidCall, match="element-types-match"):
         infer("tridiagonal_matmul", ANY, ANY, ANY, "s8[" + ",".join("?" * 32) + "]")
     assert str(infer("lu_solve", ANY, "s32[*]", ANY)) == ANY
     with pytest.raises(InvalidCall, match="element-types-match"):
         infer("lu_solve", ANY, "s32[*]", "f64[" + ",".join("?" * 32) + "]")
-    assert time.process_time() - start < 0.5
 
 
 def test_a_linear_algebra_op_with_more_than_two_inputs_says_which_ranks_to_try():

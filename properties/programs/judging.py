@@ -17,7 +17,7 @@ from ..judging.comparison import compare
 from ..judging.property import FATAL_SYMPTOMS, stop_failure
 from .evaluating import Evaluated, Observed
 from .program import PROGRAM
-from .source import Names, Source
+from .source import Source, numbered
 
 _IN_A_PACK = 8
 
@@ -150,14 +150,16 @@ class Judge:
             ratios[position].append(verdict.worst_error or 0)
             if verdict.failure is not None:
                 failure = replace(verdict.failure, output=index)
-                failures[position].append(_named(member, failure, source.names[position]))
+                failures[position].append(_named(member, failure))
         return [
             Verdict(len(x.program.runs), failures=worst_first(own)[:1], worst_error=max(worst))
             for x, own, worst in zip(members, failures, ratios, strict=True)
         ]
 
 
-def _named(member: Evaluated, failure: Failure, names: Names) -> Failure:
+def _named(member: Evaluated, failure: Failure) -> Failure:
+    """With the names that it has alone, since a pack numbers them through."""
+    (names,) = numbered([member.program])
     observed, symptom = member.observed[failure.output], failure.symptom
     name, run = names[observed.name], member.program.runs[observed.run]
     message = f"{name} {failure.message}"

@@ -150,8 +150,10 @@ class Draw:
         may_be_empty = may_be_empty and self._may_be_empty
         if may_be_empty and self._ask(f"{label}.empty", _once_in(3), "is-empty", of_batch):
             return 0
-        fitting = self._large_sizes() if large else ()
-        if len(fitting) > 0 and self._ask(f"{label}.is-large", _once_in(2), "is-large", of_batch):
+        fitting, is_large = self._large_sizes() if large else (), False
+        if fitting:
+            is_large = self._ask(f"{label}.is-large", _once_in(2), "is-large", of_batch)
+        if is_large:
             size = self._ask(f"{label}.large", fitting, "large", of_batch)
         else:
             size = self._ask(label, small, "small", of_batch)

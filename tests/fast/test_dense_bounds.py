@@ -363,3 +363,10 @@ def test_a_result_that_only_just_fits_a_double_may_round_to_zero(dtype):
     problem = given("matrix_exp", [[-743.79]], dtype)
     assert problem.verdict(np.zeros((1, 1, 1))).failure is None
     assert problem.broken(np.full((1, 1, 1), 1e-30)) == "result"
+
+
+def test_a_half_norm_that_fits_may_not_overflow():
+    problem = given("vector_norm", [240, 320], "float16")
+    assert problem.passes(np.array([400.0]))
+    assert problem.verdict(np.array([np.inf])).failure.symptom == "wrong-values"
+    assert "huge" in problem.op.values.recipes(problem.call, False)

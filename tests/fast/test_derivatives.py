@@ -316,3 +316,12 @@ def test_the_script_and_the_oracle_agree_on_the_outputs(kind):
     outputs = steps(("a", "b"), Staging(wrt=(1,), derivative=kind))[-1].outputs
     shapes = {None: (2, 4), 1: (3, 4)}
     assert [e.values.shape[1:] for e in expected] == [shapes[slot.like] for slot in outputs]
+
+
+@pytest.mark.parametrize("diagonal", [(1, 2.0**-24), (2.0**27, 2.0**28), (2.0**76, 2.0**77)])
+def test_the_gradient_of_logdet_is_the_inverse_at_any_scale(diagonal):
+    point, structure = [np.diag(diagonal)], call("float32", (2, 2))
+    _, (weight,), (expected,) = differentiate(OPS["logdet"], structure, "reverse", point=point)
+    right = weight * np.diag(1 / np.array(diagonal))
+    assert symptom(right, expected) is None
+    assert symptom(right * [1, 0], expected) == "wrong-values"

@@ -166,3 +166,33 @@ def test_a_narrower_selection_gives_each_unit_at_least_what_a_wider_one_does():
             narrower = budgets([pair for pair in wider if is_kept(*pair)])
             assert [pair for pair, own in narrower.items() if own < wider[pair] * (1 - 1e-9)] == []
             wider = narrower
+
+
+def subject_of(api, mode):
+    target = Target("torch", mode)
+    return next(Subject(x, target) for x in target.backend.bindings if x.api == api)
+
+
+def test_a_long_search_takes_both_derivatives_where_all_axes_have_one_size():
+    tried = within_budget(subject_of("torch.matmul", "eager"), PROPERTIES["gradients"], 4000)
+    sizes = [([x.sizes for x in s.call.inputs], s.staging.derivative) for s in tried]
+    broadcasts = [
+        kind for (a, b), kind in sizes if len(a) > len(b) > 1 and len({*a, *b} - {1}) == 1
+    ]
+    assert {"reverse", "forward"} <= set(broadcasts)
+
+
+def test_the_first_pack_under_inductor_has_a_narrow_type_with_one_row():
+    subject = subject_of("torch.bmm", "inductor")
+    first = within_budget(subject, PROPERTIES["values"], 24 * subject.costs.call)
+    inputs = [structure.call.inputs[0] for structure in first]
+    assert any(x.dtype in ("int8", "uint8") and x.sizes[1] == 1 < x.sizes[2] for x in inputs)
+
+
+@pytest.mark.parametrize(
+    ("mode", "calls", "size"), [("inductor", 1.5, 1), ("inductor", 5, 24), ("aot", 500, 1)]
+)
+def test_a_gate_packs_only_dear_compiles_and_only_what_it_affords(mode, calls, size):
+    subject = subject_of("torch.bmm", mode)
+    budget = EstimatedCost(subject, PROPERTIES["values"], calls * subject.costs.call)
+    assert budget.pack_size() == size

@@ -17,7 +17,7 @@ from opconform.properties.cases.verdicts import Failure, Verdict
 from opconform.properties.programs import files
 from opconform.properties.programs.blocks import Blocks, usable
 from opconform.properties.programs.chains import COMMON_OPS, LAYOUT_OPS
-from opconform.properties.programs.drawing import calls_around, large_sizes
+from opconform.properties.programs.drawing import calls_around, fresh_values, large_sizes
 from opconform.properties.programs.evaluating import evaluate
 from opconform.properties.programs.failures import ProgramFailure
 from opconform.properties.programs.generating import Generator
@@ -29,7 +29,9 @@ from opconform.properties.programs.source import Source
 from opconform.properties.programs.steering import Steering
 from opconform.properties.search.known import Known
 from opconform.properties.search.tally import Tally
+from opconform.reference.calls import Call
 from opconform.reference.inputs.sampling import Draw
+from opconform.reference.inputs.value_classes import general
 from opconform.reference.op import OPS
 from opconform.reference.programs import Unfit
 from opconform.reference.rules.shapes import Shape
@@ -310,3 +312,27 @@ def test_a_failure_at_the_deadline_is_new_only_if_it_could_be_no_known_one():
 def test_a_flaky_program_that_was_recorded_whole_is_known():
     found, _, _ = refined({"abs", "exp"}, "abs+exp+tanh", is_steady=False)
     assert found == [("abs+exp+tanh", "old")]
+
+
+def test_jax_has_no_step_whose_result_has_a_weak_type():
+    target = Target("jax", "jit")
+    (binding,) = [
+        x for x in target.backend.bindings if (x.op, x.api) == ("add_scalar", "jax.numpy.add")
+    ]
+
+    def added(own, promoted):
+        attrs = OPS["add_scalar"].complete_attributes({"scalar": 2.5, "dtype": promoted})
+        steps = (Step(binding, binding.forms[0], ("x",), attrs, ("t",)),)
+        return evaluate(Program(steps, ("t",), (Run({"x": np.ones(2, own)}),)), target)
+
+    assert added("float32", "float32").observed[0].expectation.values.tolist() == [[3.5, 3.5]]
+    with pytest.raises(Unfit, match="weak type"):
+        added("int32", "float64")
+
+
+def test_a_resized_scatter_with_more_distinct_indices_than_places_is_unfit():
+    op = OPS["scatter_nd_update"]
+    inputs = Shape("float32", (2,)), Shape("int64", (4, 1)), Shape("float32", (4,))
+    call = op.complete(Call(inputs, {"axes": (0,), "unique": True}))
+    with pytest.raises(Unfit, match="distinct"):
+        fresh_values(op, call, np.random.default_rng(0), general)

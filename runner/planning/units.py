@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ...properties.judging.values import VALUES
+from ...properties.search.known import Known
 from ...properties.search.units import Unit
 from ...reports.record import Selected
 from ..baselines.baseline import Baseline
@@ -38,11 +39,28 @@ def plan(settings: Settings, baseline: Baseline) -> Plan:
         units = _for_plain_witnesses(units) + units
     # A fixed defect of the builtin baseline fails no run, so its witnesses earn no further unit.
     replays_all = settings.has_own_baseline or settings.is_strict
-    return Plan([x for x in units if x.budget or (replays_all and _has_witnesses(x))], unfunded)
+    units = [x for x in units if x.budget or (replays_all and _witnessed(x))]
+    return Plan(
+        _showing_each_defect_once(units) if unfunded and not replays_all else units, unfunded
+    )
 
 
-def _has_witnesses(unit: Unit) -> bool:
-    return any(x.prop is unit.prop for known in unit.known for x in known.witnesses.values())
+def _witnessed(unit: Unit) -> set[str]:
+    """The defects of which it would replay a witness."""
+    return {k.defect for k in unit.known for x in k.witnesses.values() if x.prop is unit.prop}
+
+
+def _showing_each_defect_once(units: list[Unit]) -> list[Unit]:
+    """Only the cheapest unit keeps a defect's witnesses. A hang's stay, to keep its calls out."""
+    dearest_first = sorted(units, key=lambda unit: -unit.prop.least_cost(unit.subject))
+    keepers = {defect: unit for unit in dearest_first for defect in _witnessed(unit)}
+
+    def kept(unit: Unit, known: Known) -> Known:
+        if not known.witnesses or known.symptom == "timeout" or keepers.get(known.defect) is unit:
+            return known
+        return replace(known, witnesses={})
+
+    return [replace(unit, known=tuple(kept(unit, x) for x in unit.known)) for unit in units]
 
 
 def _fund_what_is_named(units: list[Unit], settings: Settings) -> None:

@@ -4,8 +4,9 @@ import os
 from collections import Counter
 
 from opconform.adapters.targets import BACKENDS
-from opconform.properties import case_files
 from opconform.runner.baselines import reading
+from opconform.runner.planning.settings import Settings
+from opconform.runner.planning.units import plan
 
 DEFECTS = {
     "det/torch.linalg.det/gradients/wrong-values/reverse-at-singular",
@@ -29,13 +30,16 @@ def test_the_quick_gate_is_green(opconform):
     said = run.stdout.rpartition("A cell gives")[2]
     assert run.status == 0, said + run.stderr[-2000:]
     assert {finding["status"] for finding in run.report["findings"]} == {"known"}
-    witnesses = Counter(
-        (f"{op}/{api}/{witness.symptom}", mode)
-        for defect in reading.load("builtin").defects
-        for witness in defect.witnesses
-        for op, api, mode in [case_files.place(witness.case)]
-    )
-    # A failing structure beyond the stored witnesses was generated.
+    units, _ = plan(Settings(baseline="builtin"), reading.load("builtin"))
+    replayed = {
+        (known.key, unit.subject.target.mode, name)
+        for unit in units
+        for known in unit.known
+        for name, witness in known.witnesses.items()
+        if witness.prop is unit.prop
+    }
+    witnesses = Counter((key, mode) for key, mode, _ in replayed)
+    # A failing structure beyond the replayed witnesses was generated.
     generated = [
         f
         for f in run.report["findings"]

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from opconform.runner import tuning
+
 OPCONFORM = str(Path(sys.executable).with_name("opconform"))
 BRIEF_PROFILE = """
 from dataclasses import replace
@@ -35,7 +37,14 @@ for argument in sys.argv[1:]:
 GATE = "test_the_quick_gate_is_green"
 
 
+def pytest_configure():
+    tuning.collect_garbage_seldom()
+    tuning.keep_freed_memory()
+
+
 def pytest_collection_modifyitems(items):
+    # Collecting has loaded the libraries that this limits.
+    tuning.use_one_core()
     # It takes a third of all the time, so the other tests must run beside it, and not before it.
     items.sort(key=lambda item: item.name != GATE)
 

@@ -28,6 +28,8 @@ _MOST_STEPS = max(_LENGTHS)
 # By property: the shares of programs that start with a chain, and that read and write one input.
 _OF_CHAINS = {"values": 0.45, "memory": 0.15, "gradients": 0.2}
 _OF_HAZARDS = {"values": 0.1, "memory": 0.6, "gradients": 0.5}
+# A dear compiler affords few programs, so `values` opens with bare chains, some turns for each.
+_OF_CHAINS_AT_FIRST, _FIRST_TURNS = 0.85, 6
 # The orders in which a compiler must keep reads and writes. `r` reads the input, `v` takes a view
 # of it or moves it, `c` computes on the newest result, and `w` writes to it or to a view of it.
 _HAZARDS = ("rw", "rw", "vw", "vw", "rcw", "vcw", "vccw", "wr", "wrw", "wvw", "vwr", "rwr", "vvwr")
@@ -39,6 +41,8 @@ _OF_A_VARIED_LINK: tuple[Manner, ...] = ("even", "even", "weighted")
 _OPS_COMPARED = _TRIES_FOR_A_STEP = 3
 
 _ByOp = dict[str, list[Block]]
+# A chain with its links, and the position of the one that is varied.
+_ChainOption = tuple[Chain, list[Link], int]
 
 
 def _by_op(blocks: Iterable[Block]) -> _ByOp:
@@ -95,7 +99,11 @@ class Generator:
 
     def _built(self) -> Program | None:
         chance, manner = self._chance, self._chance.random()
-        is_chain = bool(self._chains) and manner < _OF_CHAINS[self._prop]
+        is_opening = self._prop == "values" and any(
+            self._turns(x) < _FIRST_TURNS for x in self._chains
+        )
+        share = _OF_CHAINS_AT_FIRST if is_opening else _OF_CHAINS[self._prop]
+        is_chain = bool(self._chains) and manner < share
         is_hazard = bool(self._writes) and 1 - manner < _OF_HAZARDS[self._prop]
         is_float = self._prop == "gradients" or chance.random() < (
             0.8 if is_chain or is_hazard else 0.6
@@ -109,7 +117,8 @@ class Generator:
         if is_hazard:
             self._add_hazard(builder)
         if is_chain or is_hazard:
-            length = min(len(builder.steps) + chance.choice((0, 0, 1, 2)), _MOST_STEPS)
+            further = 0 if is_opening else chance.choice((0, 0, 1, 2))
+            length = min(len(builder.steps) + further, _MOST_STEPS)
         for _ in range(4 * length):
             if len(builder.steps) < length:
                 ops = self._group()
@@ -134,13 +143,14 @@ class Generator:
                 if self._add_step(builder, ops, name):
                     break
 
-    def _least_tried_chain(self) -> tuple[Chain, list[Link], int]:
-        """With its links, and the position of the one that is varied."""
+    def _turns(self, option: _ChainOption) -> int:
+        chain, _, varied = option
+        return self._steering.times(f"{chain.text} {varied}")
 
-        def turns(option: tuple[Chain, list[Link], int]) -> float:
-            return self._steering.times(f"{option[0].text} {option[2]}") + self._chance.random()
-
-        chain, links, varied = min(self._chains, key=turns)
+    def _least_tried_chain(self) -> _ChainOption:
+        chain, links, varied = min(
+            self._chains, key=lambda x: self._turns(x) + self._chance.random()
+        )
         self._steering.note(f"{chain.text} {varied}")
         return chain, links, varied
 

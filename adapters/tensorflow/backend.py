@@ -138,9 +138,12 @@ class TensorFlow(Backend):
         r"|Could not satisfy (explicit )?device specification"
         r"|TileOp : The input data type is not supported"
         r"|gradient registry has no entry for|No gradient defined for operation"
+        r"|No WhereOp available for"
     )
     no_rule = re.compile(NO_DERIVATIVE)
-    declines_program = re.compile(f"{_NEEDS_STATIC_SIZES.pattern}|must be a compile-time constant")
+    declines_program = re.compile(
+        f"{_NEEDS_STATIC_SIZES.pattern}|must be a compile-time constant|array need to be known"
+    )
     vjp_source = _PRIMITIVES["vjp"]
     without_gpus = {"CUDA_VISIBLE_DEVICES": ""}
     environment = {

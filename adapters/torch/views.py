@@ -26,6 +26,9 @@ def sharing(binding: Binding, form: Form) -> Sharing:
     name = binding.api.rpartition(".")[2]
     if form.in_place:
         return "restrides" if name.removesuffix("_") in _VIEWS else "view"
+    # An index that is a tensor of rank 0 counts as an integer, and so gives a view.
+    if name == "__getitem__" and binding.op not in _BASIC_INDEXING:
+        return "either"
     if name in _MAY_BE_VIEWS or not binding.native or form.name == "no-offset":
         return "either"
     is_view = name in _VIEWS and not binding.api.startswith("torch.nn.")

@@ -193,7 +193,23 @@ def evaluate(program: Program, target: Target) -> Evaluated:
             observed += _memory(program, index, evaluation)
     if not observed:
         raise Unfit("it shows nothing")
+    if target.mode_spec.reuses_code and not target.backend.reads_sizes:
+        _require_unknown_sizes_allowed(program, evaluations)
     return Evaluated(program, evaluations, observed)
+
+
+def _require_unknown_sizes_allowed(program: Program, evaluations: Sequence[Evaluation]) -> None:
+    """A second call with other sizes is traced without them, which some apis say they need."""
+    first, last = evaluations[0], evaluations[-1]
+    for step, before, after in zip(program.steps, first.structures, last.structures, strict=True):
+        told = tuple(
+            tuple(m if m == n else None for m, n in zip(x.sizes, y.sizes, strict=False))
+            for x, y in zip(before.call.inputs, after.call.inputs, strict=True)
+        )
+        if not any(None in sizes for sizes in told):
+            continue
+        if reason := Subject(step.binding, last.target).excludes(after.staged(told=told)):
+            raise Unfit(f"{step.binding.api} {reason}")
 
 
 def _perform_all(
@@ -231,7 +247,7 @@ def _gradients(
         whole.precision = precision_of([x.dtype for x in shapes.values()], target.tf32)
         return found
 
-    with running(whole := precision.Run(None)):
+    with running(whole := precision.Run(None, adds_paths_in_turn=True)):
         inputs = [given(run.arrays[name], is_data=True) for name in program.wrt]
         gradients = tape.vjp(outputs, inputs, cotangents)
         if not all(np.isfinite(x.value).all() and is_telling(x) for x in gradients):

@@ -71,6 +71,8 @@ class Run:
     work: float = 0
     # Whether a step has left the range of the type that holds it.
     has_overflowed: bool = False
+    # Whether each path of a gradient is a step of its own, as in a framework's autograd.
+    adds_paths_in_turn: bool = False
 
     def spend(self, elements: float) -> None:
         self.work += elements + _STEP_OVERHEAD

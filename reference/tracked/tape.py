@@ -5,10 +5,12 @@ A walk is made of steps too, so it carries a radius, and can itself be different
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import reduce
 
 from .arithmetic import add, with_slopes
 from .linear import sum_of
 from .node import Node, zeros
+from .precision import RUN
 
 Function = Callable[[Sequence[Node]], Sequence[Node]]
 
@@ -42,7 +44,9 @@ def vjp(function: Function, arguments: Sequence[Node], cotangents: Sequence[Node
 
 
 def _added_up(parts: Sequence[Node]) -> Node:
-    return add(*parts) if len(parts) == 2 else sum_of(parts)
+    if len(parts) == 2 or RUN.get().adds_paths_in_turn:
+        return reduce(add, parts)
+    return sum_of(parts)
 
 
 def _leaf(x: Node) -> Node:

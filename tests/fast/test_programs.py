@@ -30,6 +30,7 @@ from opconform.properties.programs.steering import Steering
 from opconform.properties.search.known import Known
 from opconform.properties.search.tally import Tally
 from opconform.reference.calls import Call
+from opconform.reference.dtypes import round_to
 from opconform.reference.inputs.sampling import Draw
 from opconform.reference.inputs.value_classes import general
 from opconform.reference.op import OPS
@@ -336,3 +337,31 @@ def test_a_resized_scatter_with_more_distinct_indices_than_places_is_unfit():
     call = op.complete(Call(inputs, {"axes": (0,), "unique": True}))
     with pytest.raises(Unfit, match="distinct"):
         fresh_values(op, call, np.random.default_rng(0), general)
+
+
+def test_a_gradient_may_round_after_each_of_its_paths():
+    steps = (
+        step("a", "negative", "neg", "x"),
+        step("b", "copy", "clone", "x"),
+        step("c", "multiply", "mul", "x", "w"),
+    )
+
+    def differentiated(dtype):
+        x, w = (round_to(np.array([number]), dtype) for number in (1, 0.01))
+        program = Program(steps, ("a", "b", "c"), (Run({"x": x, "w": w}),), wrt=("x",))
+        return evaluate(program, TORCH).observed[0].expectation.values
+
+    assert differentiated("float32") == pytest.approx(0.01)
+    # The first two paths cancel, and the third may have been added to either before that.
+    with pytest.raises(Unfit, match="rounding could explain"):
+        differentiated("bfloat16")
+
+
+def test_a_call_that_needs_known_sizes_is_not_traced_with_unknown_ones():
+    target = Target("tensorflow", "graph")
+    (binding,) = [x for x in target.backend.bindings if x.api == "tf.unstack"]
+    attrs = OPS["unstack"].complete_attributes({"axis": 0, "piece": 0})
+    steps = (Step(binding, binding.forms[0], ("x",), attrs, ("t",)),)
+    evaluate(Program(steps, ("t",), (floats(x=[1, 2]), floats(x=[3, 4]))), target)
+    with pytest.raises(Unfit, match=r"tf\.unstack"):
+        evaluate(Program(steps, ("t",), (floats(x=[1, 2]), floats(x=[3, 4, 5]))), target)

@@ -89,6 +89,10 @@ class ValueMaker(ABC):
         """A value set for each pair of a recipe and one of its makers."""
         raise NotImplementedError
 
+    def can_fill(self, call: Call) -> bool:
+        """Whether any values keep what the attributes promise. A sampler draws no other call."""
+        return True
+
     def distinct_axes(self, call: Call, position: int) -> int:
         """The number of an input's last axes along which a view must not repeat its elements."""
         return 0

@@ -1,4 +1,4 @@
-# tf.nn.conv2d_transpose gives wrong values.
+# tf.nn.conv2d_transpose is imprecise.
 # Seen on tensorflow 2.22.0, eager, cpu. This script exits 0 once that is fixed.
 
 import sys
@@ -10,17 +10,17 @@ import tensorflow as tf
 def call(x, w):
     x = tf.transpose(x, [0, 2, 3, 1])
     w = tf.transpose(w, [2, 3, 1, 0])
-    return tf.transpose(tf.nn.conv2d_transpose(x, w, [1, 1, 9, 4], [1, 1], "VALID", data_format="NHWC", dilations=[1, 1]), [0, 3, 1, 2])
+    return tf.transpose(tf.nn.conv2d_transpose(x, w, [1, 3, 2, 2], [3, 2], "SAME", data_format="NHWC", dilations=[1, 1]), [0, 3, 1, 2])
 
 
 with tf.device("CPU:0"):
-    x = tf.constant(np.array([[[[256.0, 1.0, 1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0, 1.0, 1.0]]]], tf.bfloat16.as_numpy_dtype))
-    w = tf.constant(np.array([[[[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]]], [[[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]]], [[[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]]], [[[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]]], [[[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]]], [[[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]], [[1.0, 1.0, 1.0, 1.0]]]], tf.bfloat16.as_numpy_dtype))
-    expected = np.array([[[[261.0, 267.0, 273.0, 279.0, 24.0, 24.0, 18.0, 12.0, 6.0]], [[261.0, 267.0, 273.0, 279.0, 24.0, 24.0, 18.0, 12.0, 6.0]], [[261.0, 267.0, 273.0, 279.0, 24.0, 24.0, 18.0, 12.0, 6.0]], [[261.0, 267.0, 273.0, 279.0, 24.0, 24.0, 18.0, 12.0, 6.0]]]], "float64")
-    print("expected: bfloat16", expected.shape, expected.tolist(), flush=True)
+    x = tf.constant(np.array([[[[2.0078125]], [[-0.02154541015625]]]], "float16"))
+    w = tf.constant(np.array([[[[1.0]], [[0.1151123046875]]], [[[1.0]], [[1.0]]]], "float16"))
+    expected = np.array([[[[1.98626708984375, 0.0], [0.0, 0.0], [0.0, 0.0]], [[0.2095785140991211, 0.0], [0.0, 0.0], [0.0, 0.0]]]], "float64")
+    print("expected: float16", expected.shape, expected.tolist(), flush=True)
     result = call(x, w)
-    observed = np.asarray(result.numpy()).astype("float32")
+    observed = np.asarray(result.numpy())
     print("observed:", result.dtype, observed.shape, observed.tolist())
-    right = result.dtype == tf.bfloat16 and observed.shape == expected.shape
-    bound = np.array([[[[1.0316248222057298, 1.0550709388081605, 1.078517055410591, 1.1019631720130216, 0.01171875, 0.01171875, 0.01171875, 0.01171875, 0.01171875]], [[1.0316248222057298, 1.0550709388081605, 1.078517055410591, 1.1019631720130216, 0.01171875, 0.01171875, 0.01171875, 0.01171875, 0.01171875]], [[1.0316248222057298, 1.0550709388081605, 1.078517055410591, 1.1019631720130216, 0.01171875, 0.01171875, 0.01171875, 0.01171875, 0.01171875]], [[1.0316248222057298, 1.0550709388081605, 1.078517055410591, 1.1019631720130216, 0.01171875, 0.01171875, 0.01171875, 0.01171875, 0.01171875]]]], "float64")  # the most that rounding can explain
+    right = result.dtype == tf.float16 and observed.shape == expected.shape
+    bound = np.array([[[[0.0009701586185554506, 5.960464477539063e-08], [5.960464477539063e-08, 5.960464477539063e-08], [5.960464477539063e-08, 5.960464477539063e-08]], [[0.0001024229987224968, 5.960464477539063e-08], [5.960464477539063e-08, 5.960464477539063e-08], [5.960464477539063e-08, 5.960464477539063e-08]]]], "float64")  # the most that rounding can explain
     sys.exit(0 if right and np.all(abs(observed - expected) <= bound) else 1)

@@ -1,4 +1,4 @@
-# tf.signal.irfft3d refuses a valid call.
+# tf.signal.irfft3d gives wrong values.
 # Seen on tensorflow 2.22.0, eager, cpu. This script exits 0 once that is fixed.
 
 import sys
@@ -8,20 +8,16 @@ import tensorflow as tf
 
 
 def call(x):
-    return tf.signal.irfft3d(x, fft_length=[1, 2, 2])
+    return tf.signal.irfft3d(x, fft_length=[1, 1, 1])
 
 
 with tf.device("CPU:0"):
-    x = tf.constant(np.zeros((1, 1, 0), "complex64"))
-    expected = np.array([[[0.0, 0.0], [0.0, 0.0]]], "float64")
+    x = tf.constant(np.zeros((0, 1, 1), "complex64"))
+    expected = np.array([[[0.0]]], "float64")
     print("expected: float32", expected.shape, expected.tolist(), flush=True)
-    try:
-        result = call(x)
-    except Exception as error:
-        print("observed:", type(error).__name__, error)
-        raise
+    result = call(x)
     observed = np.asarray(result.numpy())
     print("observed:", result.dtype, observed.shape, observed.tolist())
     right = result.dtype == tf.float32 and observed.shape == expected.shape
-    bound = np.array([[[1.316553672920962e-36, 1.316553672920962e-36], [1.316553672920962e-36, 1.316553672920962e-36]]], "float64")  # the most that rounding can explain
+    bound = np.array([[[1.6456920911512025e-37]]], "float64")  # the most that rounding can explain
     sys.exit(0 if right and np.all(abs(observed - expected) <= bound) else 1)

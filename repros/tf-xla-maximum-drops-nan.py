@@ -1,27 +1,27 @@
-# tf.math.maximum gives wrong values.
-# Seen on tensorflow 2.22.0, xla, cpu. This script exits 0 once that is fixed.
+# xla.reduce_window gives wrong values.
+# Seen on tensorflow 2.22.0, eager, cpu. This script exits 0 once that is fixed.
 
 import sys
 
-import numpy as np
 import tensorflow as tf
+import numpy as np
+from tensorflow.compiler.tf2xla.python import xla
 
 
-def call(a, b):
-    return tf.math.maximum(a, b)
-
-
-run = tf.function(call, autograph=False, jit_compile=True)
+def call(x):
+    scalar = tf.TensorSpec([], x.dtype)
+    step = tf.function(lambda a, b: tf.math.maximum(a, b), autograph=False)
+    start = tf.constant(-np.inf, x.dtype)
+    return xla.reduce_window(x, start, step.get_concrete_function(scalar, scalar), (4,), (1,), (1,), (1,), [(3, 1)])
 
 
 with tf.device("CPU:0"):
-    a = tf.constant(np.array([1.0], "float32"))
-    b = tf.constant(np.array([float("nan")], "float32"))
-    expected = np.array([float("nan")], "float64")
+    x = tf.constant(np.array([float("nan")], "float32"))
+    expected = np.array([float("nan"), float("nan")], "float64")
     print("expected: float32", expected.shape, expected.tolist(), flush=True)
-    result = run(a, b)
+    result = call(x)
     observed = np.asarray(result.numpy())
     print("observed:", result.dtype, observed.shape, observed.tolist())
     right = result.dtype == tf.float32 and observed.shape == expected.shape
-    bound = np.array([0.0], "float64")  # the most that rounding can explain
+    bound = np.array([2.350988701644575e-38, 2.350988701644575e-38], "float64")  # the most that rounding can explain
     sys.exit(0 if right and np.all((abs(observed - expected) <= bound) | np.isinf(bound) | (observed == expected) | (np.isnan(observed) & np.isnan(expected))) else 1)

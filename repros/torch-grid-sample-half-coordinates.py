@@ -20,5 +20,5 @@ result = call(x, grid)
 observed = result.numpy(force=True)
 print("observed:", result.dtype, observed.shape, observed.tolist())
 right = result.dtype == torch.float16 and observed.shape == expected.shape
-bound = np.array([[[[0.0005288530884136276], [0.0014909907596478307]], [[0.0002133609535843887], [0.003054322115741991]]]], "float64")  # the most that rounding can explain
+bound = np.array([[[[0.0005738591051429531], [0.0015061323219876727]], [[0.00023573323925188308], [0.003071166667895307]]]], "float64")  # the most that rounding can explain
 sys.exit(0 if right and np.all(abs(observed - expected) <= bound) else 1)

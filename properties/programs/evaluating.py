@@ -81,6 +81,8 @@ class Evaluation:
         numbers = (attrs[name] for name, x in step.attrs.items() if isinstance(x, Size))
         if not all(dtypes.holds(subject.op.element_type(call), number) for number in numbers):
             raise Unfit("its type cannot hold a length")
+        if not subject.op.values.can_fill(call):
+            raise Unfit("an operand has too few elements for the count that it promises")
         structure = Structure(call, step.form, staging)
         if reason := subject.excludes(structure):
             raise Unfit(f"{step.binding.api} {reason}")

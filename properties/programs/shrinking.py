@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from ...adapters.backend import Stage
+from ...adapters.backend import EAGER, Stage
 from ...reference.catalogue import CATALOGUE
 from ...reference.programs import Unfit
 from ..cases.verdicts import Failure, have_like_messages
@@ -112,8 +112,15 @@ class Shrinker:
             pairs = zip(pack, self._judge.all(pack, stage), strict=True)
             self._seconds_of_a_try = time.monotonic() - began
             found = [Failing(x, v.failure) for x, v in pairs if v.failure is not None]
-            alike = [x for x in found if is_alike(failure, x.failure)]
+            alike = [x for x in found if is_alike(failure, x.failure) and self._is_still_valid(x)]
             yield from sorted(alike, key=lambda x: len(x.evaluated.program.steps))
+
+    def _is_still_valid(self, failing: Failing) -> bool:
+        """An edit that makes eager mode refuse too has left the compiler's defect behind."""
+        if failing.failure.symptom != "rejects-valid" or self.stage is EAGER:
+            return True
+        eager = self._judge.alone(failing.evaluated, EAGER).failure
+        return eager is None or not eager.has_stopped
 
     def _with_stand_ins(self, evaluated: Evaluated, index: int) -> Iterator[Program]:
         program, target = evaluated.program, self._judge.target

@@ -36,8 +36,15 @@ def promised_count(call: Call) -> int | None:
     return int(call.attrs["size"]) if call.attrs["is_exact"] else None
 
 
+def _has_room(call: Call, sizes: tuple[int, ...]) -> bool:
+    return not call.attrs.get("is_exact") or call.attrs["size"] <= math.prod(sizes)
+
+
 class MaskedCopies(Copied):
     """The second input is a mask. A view that is broadcast would change its count."""
+
+    def can_fill(self, call: Call) -> bool:
+        return _has_room(call, call.inputs[1].sizes)
 
     def distinct_axes(self, call: Call, position: int) -> int:
         return call.inputs[1].rank if position == 1 else 0
@@ -60,6 +67,9 @@ class PartlyZero(Copied):
         # A zero keeps the sign of what it replaces.
         stack[~wanted] = np.copysign(0, wide.real[~wanted])
         return [stack]
+
+    def can_fill(self, call: Call) -> bool:
+        return _has_room(call, call.inputs[0].sizes)
 
     def unread(self, op: Op, call: Call) -> list[Array]:
         return []

@@ -62,6 +62,9 @@ class _WithSoManyDistinct(Ordered):
             x[rng.permutation(len(x))[:size]] = own
         return [stack]
 
+    def can_fill(self, call: Call) -> bool:
+        return bool(call.attrs["size"] <= call.elements)
+
     def distinct_axes(self, call: Call, position: int) -> int:
         return call.inputs[0].rank
 

@@ -365,3 +365,14 @@ def test_a_call_that_needs_known_sizes_is_not_traced_with_unknown_ones():
     evaluate(Program(steps, ("t",), (floats(x=[1, 2]), floats(x=[3, 4]))), target)
     with pytest.raises(Unfit, match=r"tf\.unstack"):
         evaluate(Program(steps, ("t",), (floats(x=[1, 2]), floats(x=[3, 4, 5]))), target)
+
+
+def test_a_shorter_input_cannot_keep_a_count_that_it_has_no_room_for():
+    steps = (step("t", "nonzero", "nonzero", "x", size=3, is_exact=True),)
+    assert expected(Program(steps, ("t",), (floats(x=[1, 2, 3]),)))[0, "result", "t"] == [
+        [0],
+        [1],
+        [2],
+    ]
+    with pytest.raises(Unfit, match="too few elements"):
+        expected(Program(steps, ("t",), (floats(x=[1]),)))

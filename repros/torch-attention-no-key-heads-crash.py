@@ -1,0 +1,24 @@
+# torch.nn.functional.scaled_dot_product_attention kills the process.
+# Seen on torch 2.13.0+cpu, eager, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import torch
+import torch.nn.functional as F
+
+
+def call(query, key, value):
+    return F.scaled_dot_product_attention(query, key, value, is_causal=False, enable_gqa=True)
+
+
+query = torch.tensor([[[[1.0]]]], dtype=torch.float32)
+key = torch.zeros((1, 0, 1, 1), dtype=torch.float32)
+value = torch.tensor([[[[21.0]]]], dtype=torch.float32)
+print("expected: an error, since the keys' and values' heads must divide those of the queries (got sizes=[0,1])", flush=True)
+try:
+    result = call(query, key, value)
+except Exception as error:
+    print("observed:", type(error).__name__, error)
+    sys.exit(0)
+print("observed:", result)
+sys.exit(1)

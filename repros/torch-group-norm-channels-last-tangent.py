@@ -1,0 +1,42 @@
+# The forward derivative of torch.nn.functional.group_norm refuses a valid call.
+# Seen on torch 2.13.0+cpu, eager, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch.autograd import forward_ad
+
+
+def call(x, weight, bias):
+    return F.group_norm(x.movedim(-1, 1), 4, weight, None, 1e-05).movedim(1, -1)
+
+
+def jvp(function, arguments, tangents):
+    with forward_ad.dual_level():
+        results = function(*map(forward_ad.make_dual, arguments, tangents))
+        duals = map(forward_ad.unpack_dual, results)
+        return [torch.zeros_like(x) if tangent is None else tangent for x, tangent in duals]
+
+
+def derivative(x, weight, bias, weight_tangent):
+    return jvp(lambda weight: [call(x, weight, bias)], [weight], [weight_tangent])
+
+
+x = torch.tensor([[[[-0.10003662109375, 1.6083984375, 0.88037109375, -0.140380859375]], [[-0.4375, 0.77685546875, -0.9765625, -0.489990234375]], [[-0.98046875, -0.61279296875, 0.3408203125, 1.1611328125]], [[0.31005859375, 2.099609375, 0.52001953125, -0.107666015625]]], [[[0.355712890625, -0.650390625, 0.1236572265625, -0.74609375]], [[1.0537109375, -0.859375, -0.366455078125, -1.03515625]], [[-0.314208984375, 0.060211181640625, 0.76611328125, 1.2685546875]], [[-1.5712890625, 0.85546875, -0.1746826171875, 0.0213623046875]]]], dtype=torch.float16)
+weight = torch.tensor([0.378662109375, -0.049896240234375, 0.1407470703125, -0.8505859375], dtype=torch.float16)
+bias = torch.tensor(-1.9208984375, dtype=torch.float16)
+weight_tangent = torch.tensor([0.59130859375, -0.31787109375, -0.4169921875, 0.80859375], dtype=torch.float16)
+expected = np.array([[[[0.2525742528719128, -0.19803767364249722, -0.4096064011636789, -0.31720595057277823]], [[-0.16948333507785854, 0.0591168503477222, 0.6939948341359817, -0.767728064354299]], [[-0.8485617041140615, 0.48886539719221106, -0.0889439333734804, 1.359982169936501]], [[0.7654707863200072, -0.34994457389743605, -0.19544449959882237, -0.2750481550094236]]], [[[0.2900003851026118, 0.23723424177747804, -0.035465032913709914, -0.5654337858288011]], [[0.7163881973979922, 0.3360214348996361, 0.44076275019179273, -0.8276767873158698]], [[-0.11923646587273752, -0.09866818109773372, -0.6597207794851322, 1.262293619805735]], [[-0.8871521166278664, -0.4745874955793804, 0.25442306220704936, 0.13081695333893575]]]], "float64")
+print("expected: float16", expected.shape, expected.tolist(), flush=True)
+try:
+    result = derivative(x, weight, bias, weight_tangent)[0]
+except Exception as error:
+    print("observed:", type(error).__name__, error)
+    raise
+observed = result.numpy(force=True)
+print("observed:", result.dtype, observed.shape, observed.tolist())
+right = result.dtype == torch.float16 and observed.shape == expected.shape
+bound = np.array([[[[0.003223319701015583, 0.0028031044762252925, 0.003911130425575547, 0.003190773896396767]], [[0.002760170700142677, 0.0014654085674665983, 0.0060828870569492564, 0.006674269696995766]], [[0.008576971590558112, 0.005186839109860958, 0.0013363528233063843, 0.011387697119889021]], [[0.007493514618646623, 0.0042021831683349544, 0.0021915052034265493, 0.002864804317290436]]], [[[0.0028194969012539537, 0.0023178994844092965, 0.0007877742190284587, 0.005318574306287222]], [[0.006129850862262306, 0.0031077388193153253, 0.0038793730419720666, 0.007364832290955092]], [[0.001565234292241198, 0.0011409553174235726, 0.005677866487369662, 0.010646513658853437]], [[0.0075271134616123085, 0.004146566186044515, 0.002419685610171947, 0.0018177054538907633]]]], "float64")  # the most that rounding can explain
+sys.exit(0 if right and np.all(abs(observed - expected) <= bound) else 1)

@@ -152,6 +152,8 @@ def _script(
         check += ['    print("observed:", type(error).__name__, error)', "    raise"]
     parts = [script.render_definitions(), repro.placed(script, "\n".join(check))]
     modules = set() if found.timeout is None else {"faulthandler"}
+    if observed is not None:
+        modules.add("sys")
     uses_numpy = bool(re.search(r"\bnp\.", "".join(parts)))
     top = script_top(target, [script], modules, uses_numpy, folder / finding.repro)
     return "\n\n\n".join([f"{repro.heading(finding)}\n\n{top}", *parts]) + "\n"

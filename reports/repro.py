@@ -70,7 +70,7 @@ def repro_script(
         modules |= {"atexit", "os", "resource", "threading", "time"}
         parts.insert(-1, _MEMORY_WATCH)
     uses_numpy = bool(re.search(r"\bnp\.", "".join(parts)))
-    top = script_top(subject.target, scripts, modules, uses_numpy, folder / finding.repro)
+    top = script_top(subject.target, scripts, modules | {"sys"}, uses_numpy, folder / finding.repro)
     title = heading(finding)
     return "\n\n\n".join([f"{title}\n\n{top}", *parts]) + "\n"
 

@@ -45,9 +45,10 @@ def script_top(
     plugins = dict.fromkeys(plugin for script in scripts for plugin in script.plugins)
     has_own_code = bool(plugins) or target.preload is not None
     variables = _variables(target, has_own_code)
-    modules = modules | {"sys"} | ({"os"} if "os.environ" in variables else set())
+    modules = modules | ({"os"} if "os.environ" in variables else set())
     if not has_own_code:
-        return f"{_imported(modules)}\n\n{variables}{imports}"
+        return f"{_imported(modules)}\n\n{variables}{imports}".lstrip()
+    modules.add("sys")
     finder, statements = _Finder(path), []
     if target.preload is not None:
         modules.add("types")

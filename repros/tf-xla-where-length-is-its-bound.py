@@ -2,8 +2,6 @@
 # Seen on tensorflow 2.22.0, xla, cpu. This script exits 0 once that is fixed.
 # The first stage to go wrong is XLA.
 
-import sys
-
 import tensorflow as tf
 import numpy as np
 

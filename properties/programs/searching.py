@@ -12,8 +12,8 @@ from ..cases.subject import Subject
 from ..cases.traits import ERROR_WORDS, FAILURE_WORDS, VALUE_WORDS, traits
 from ..cases.verdicts import Verdict
 from ..search.culprits import Culprit
-from ..search.hunting import Round, RoundResult, Seen, UnitMemory
 from ..search.known import Known
+from ..search.rounds import Round, RoundResult, Seen, UnitMemory
 from ..search.tally import Tally
 from ..search.units import NewFailure, Unit, UnitResult
 from . import files

@@ -4,8 +4,6 @@ import itertools
 import random
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from ...adapters.workers.supervision import Supervisor
 from ..cases.case import Case, Structure
@@ -18,11 +16,12 @@ from .candidates import candidates
 from .confirming import ConfirmedFailure
 from .failures import FailureGroup
 from .fresh_pools import fresh_pool
-from .history import History, PastFailure
+from .history import History
 from .loop import Search, Source
 from .origins import Candidate, Origin
 from .refining import refine
-from .steering import Steering, WorstError
+from .rounds import Round, RoundResult, Seen, UnitMemory
+from .steering import Steering
 from .tiles import Tiles
 from .trials import Trials, values_source
 from .units import Unit, UnitResult
@@ -32,51 +31,6 @@ _PROBED = 0.1
 _STEERED = 0.25
 # In estimated milliseconds, what other calls get for each one with long axes.
 _COST_BETWEEN_TILES = 400
-
-
-@dataclass(frozen=True)
-class UnitMemory:
-    """What earlier rounds have learnt of one api, target and property."""
-
-    turns: int = 0
-    has_replayed: bool = False
-    worst_errors: dict[str, WorstError] = field(default_factory=dict)
-    failing: list[PastFailure] = field(default_factory=list)
-    passing: list[Traits] = field(default_factory=list)
-    # Element types that would spoil a pack.
-    unsupported: frozenset[str] = frozenset()
-    # For programs, what `programs.steering` has counted.
-    tried_pairs: bytes = b""
-    found: dict[str, int] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Round:
-    """The unit's budget is in real milliseconds, and its seed also chooses the structures."""
-
-    unit: Unit
-    memory: UnitMemory
-    # The keys of the new findings that the hunt has for this api and target.
-    had: frozenset[str]
-    # The seconds that the hunt has left, which starting a worker also uses.
-    time_left: float
-
-
-@dataclass(frozen=True)
-class RoundResult:
-    # It has no confirmed failures, since nothing is shrunk yet.
-    done: UnitResult
-    memory: UnitMemory
-    calls: set[str]
-    seconds: float
-    has_climbed: bool
-
-
-class Seen(NamedTuple):
-    """A new failure in a round that has not come back yet."""
-
-    unit: Unit
-    key: str
 
 
 class _FreshSource(Source):

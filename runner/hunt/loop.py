@@ -12,7 +12,8 @@ from ...adapters.targets import Target
 from ...properties.cases.verdicts import one_line
 from ...properties.programs.searching import hunt_programs
 from ...properties.search.failures import FailureGroup
-from ...properties.search.hunting import Round, RoundResult, refine_one, run_round
+from ...properties.search.hunting import refine_one, run_round
+from ...properties.search.rounds import Round, RoundResult
 from ...properties.search.shrinking import FailingCase
 from ...properties.search.units import Unit
 from ..errors import Untrusted

@@ -11,8 +11,8 @@ from dataclasses import dataclass, field, replace
 
 from ...adapters.targets import Target
 from ...properties.judging.registry import PROPERTIES
-from ...properties.search.hunting import RoundResult, UnitMemory
 from ...properties.search.pools import PoolSize
+from ...properties.search.rounds import RoundResult, UnitMemory
 from ...properties.search.units import Unit
 
 # Also the most that a kill can lose of one process's work.

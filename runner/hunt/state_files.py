@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from ...adapters.binding import Form
 from ...properties.search.history import PastFailure
-from ...properties.search.hunting import UnitMemory
 from ...properties.search.origins import Origin
+from ...properties.search.rounds import UnitMemory
 from ...properties.search.steering import WorstError
 from ...reports.record import Finding, Fixed, Result
 from .options import HuntOptions

@@ -3,6 +3,7 @@
 import os
 import queue
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -55,7 +56,7 @@ class JobPool:
         self.homes: list[list[Target]] = [[] for _ in processes]
         self._busy: dict[int, tuple[Job, Any, float]] = {}
         self._replies: queue.SimpleQueue[tuple[int, Any]] = queue.SimpleQueue()
-        self._news: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._news: deque[bytes] = deque()
         self._threads = ThreadPoolExecutor(len(processes))
 
     def __enter__(self) -> "JobPool":
@@ -87,13 +88,15 @@ class JobPool:
         self.homes[number] = [*(h for h in self.homes[number] if h != home), home]
         self._busy[number] = job, note, time.monotonic()
         payload = serializing.pack(tuple(job))
-        future = self._threads.submit(self._processes[number].perform, payload, self._news.put)
+        future = self._threads.submit(self._processes[number].perform, payload, self._news.append)
         future.add_done_callback(lambda future: self._replies.put((number, future)))
 
     def news(self) -> Iterator[Any]:
         """What jobs have told since the last call."""
-        while not self._news.empty():
-            yield serializing.unpack(self._news.get())
+        while self._news:
+            yield serializing.unpack(self._news[0])
+            # Only now, or an interrupt while it is being recorded would lose it.
+            self._news.popleft()
 
     def wait(self, seconds: float | None = None) -> Finished | None:
         """The next job to finish, or None when the time is up. Raises if a cluster is lost."""

@@ -118,7 +118,8 @@ def test_a_case_file_whose_matrix_lies_outside_the_op_is_refused(opconform, plan
 def test_correct_rewrites_raise_no_alarm_in_values_or_derivatives(brief):
     apis = "--api torch.linalg.tensorsolve --api torch.inverse --api torch.svd"
     command = f"check --target torch:eager --jobs 1 {apis} --property values --property gradients"
-    run = brief(command, preload=REWRITES)
+    # One of them has the defects of the svd that it calls.
+    run = brief(f"{command} --baseline builtin", preload=REWRITES)
     assert run.status == 0, run.stdout
     assert sum(result["compared"] > 20 for result in run.report["results"]) == 8
 

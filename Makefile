@@ -8,10 +8,10 @@ PIP := $(VENV)/bin/python -m pip install --quiet --constraint constraints.txt
 check: $(VENV)/.opconform
 	$(VENV)/bin/opconform check --baseline builtin $(ARGS)
 
-# The tests that need no framework.
+# The tests that need no framework, but for the longest sweeps.
 fast: $(VENV)/.test-tools
 	rm -rf build  # setuptools would ship its stale files
-	$(VENV)/bin/tox run -e fast $(ARGS)
+	PYTEST_ADDOPTS="-m 'not thorough'" $(VENV)/bin/tox run -e fast $(ARGS)
 
 test: $(VENV)/.test-tools
 	rm -rf build  # setuptools would ship its stale files

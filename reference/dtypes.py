@@ -74,7 +74,7 @@ def width(dtype: str) -> int:
 
 def numpy_type(dtype: str) -> np.dtype[Any]:
     if dtype == "bfloat16":
-        # It teaches NumPy the name. Importing it may take a second, which shape rules can do without.
+        # It teaches NumPy the name. Shape rules can do without the second that this may take.
         importlib.import_module("ml_dtypes")
     return np.dtype(dtype)
 

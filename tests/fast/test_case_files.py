@@ -28,6 +28,7 @@ from opconform.runner.planning.profiles import PROFILES
     ],
     ids=str,
 )
+@pytest.mark.thorough
 def test_a_case_comes_back_exactly(tmp_path, target, api):
     path, seen = tmp_path / "case.json", 0
     subjects = [Subject(b, target) for b in BACKENDS[target.framework].bindings if b.api == api]

@@ -81,6 +81,7 @@ def sampled(name, dtype, count=5, empty=False):
 
 
 @pytest.mark.parametrize("name", DENSE)
+@pytest.mark.thorough
 def test_the_rounded_reference_passes_and_most_sets_are_decided(name):
     for dtype in dtypes.INEXACT:
         decided = undecided = 0

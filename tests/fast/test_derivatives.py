@@ -270,6 +270,7 @@ def varying(op, structure, through, point):
 
 @pytest.mark.parametrize("name", DIFFERENTIABLE)
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.thorough
 def test_each_derivative_agrees_with_nested_differences(name, kind):
     """Through inner products with random vectors, so that no Jacobian is formed."""
     op, rng, checked = OPS[name], np.random.default_rng(2), 0

@@ -145,6 +145,7 @@ def test_two_causes_of_death_do_not_hide_what_they_have_in_common():
     assert not history.covers(frozenset({"plain", "filled", "int32"}))
 
 
+@pytest.mark.thorough
 def test_a_narrower_selection_gives_each_unit_at_least_what_a_wider_one_does():
     def budgets(work):
         return {(u.subject, u.prop): u.budget for u in QUICK.plan(work, 0)}

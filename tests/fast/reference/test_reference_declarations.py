@@ -25,6 +25,7 @@ from opconform.reference.rules.shapes import Several, Shape
 
 
 @pytest.mark.parametrize("name", OPS)
+@pytest.mark.thorough
 def test_samples_are_valid_and_give_what_the_rule_says(name):
     rng = np.random.default_rng(0)
     count = 12 if name in DISTINCT_RULES else 2
@@ -47,6 +48,7 @@ def test_a_sample_has_the_type_that_was_asked_for(name):
 
 
 @pytest.mark.parametrize("name", DISTINCT_RULES)
+@pytest.mark.thorough
 def test_edits_break_every_declared_constraint_and_no_other(name):
     op = OPS[name]
     # No edit gives a type that only a few ops refuse.

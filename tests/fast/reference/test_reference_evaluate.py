@@ -16,6 +16,7 @@ def test_the_public_names():
 
 
 @pytest.mark.parametrize("name", OPS)
+@pytest.mark.thorough
 def test_results_are_new_arrays_and_inputs_are_only_read(name):
     rng = np.random.default_rng(0)
     for dtype in "float64", "bfloat16", "int64":
@@ -31,6 +32,7 @@ def test_results_are_new_arrays_and_inputs_are_only_read(name):
 
 
 @pytest.mark.parametrize("name", [name for name in DISTINCT_RULES if OPS[name].takes_inputs])
+@pytest.mark.thorough
 def test_strides_and_byte_order_do_not_matter(name):
     rng = np.random.default_rng(0)
     for call in sampled_calls(name, "float32", 12):

@@ -85,6 +85,7 @@ def small_calls(name):
 
 
 @pytest.mark.parametrize("name", EXACT)
+@pytest.mark.thorough
 def test_unknown_sizes_give_exactly_what_all_fillings_share(name):
     op, rng = OPS[name], random.Random(0)
     for call in small_calls(name):

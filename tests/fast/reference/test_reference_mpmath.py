@@ -392,6 +392,7 @@ def test_every_dense_op_has_a_twin_that_takes_its_attributes():
 
 @pytest.mark.parametrize("dtype", ["float64", "complex128"])
 @pytest.mark.parametrize("name", DENSE)
+@pytest.mark.thorough
 def test_the_reference_errs_by_a_few_roundoffs_times_the_conditioning(name, dtype):
     op, rng, checked = OPS[name], np.random.default_rng(0), 0
     calls = small_calls(op, dtype)

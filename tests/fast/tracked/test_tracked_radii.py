@@ -103,6 +103,7 @@ def test_a_product_gets_about_the_bound_of_the_rule_for_sums(dtype, length):
 @pytest.mark.parametrize(
     "name", [x for x, op in OPS.items() if isinstance(op.derivatives, Affine) and op.takes_inputs]
 )
+@pytest.mark.thorough
 def test_the_tape_agrees_with_the_jacobians_of_each_affine_op(name):
     op, chance, rng = OPS[name], random.Random(name), np.random.default_rng(0)
     for _ in range(8):

@@ -5,7 +5,7 @@ No budget has a part in that order. A budget only says how far along it a search
 
 import itertools
 import math
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -221,7 +221,14 @@ def _rotated(items: Sequence[T], turn: int) -> list[T]:
 
 
 def _in_turn(streams: Iterable[Iterator[Candidate | None]]) -> Iterator[Candidate]:
-    return (c for row in itertools.zip_longest(*streams) for c in row if c is not None)
+    """A stream is asked only when its turn comes, since most units stop within the first round."""
+    waiting = deque(streams)
+    while waiting:
+        stream = waiting.popleft()
+        for candidate in itertools.islice(stream, 1):
+            waiting.append(stream)
+            if candidate is not None:
+                yield candidate
 
 
 def _offers(

@@ -1,5 +1,6 @@
 """Runs the units of `check` side by side."""
 
+import itertools
 import time
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
@@ -20,6 +21,8 @@ from .process import Job
 
 # How many times the cost of starting a framework or a mode the work that waits for it must be.
 _WORK_FOR_A_START = 5
+# With fewer ops for each process, their shares would be too uneven.
+_OPS_FOR_A_SHARE = 20
 
 
 def _prepare(supervisor: Supervisor, targets: Sequence[Target]) -> None:
@@ -51,11 +54,27 @@ def perform_all(pool: JobPool, jobs: Sequence[tuple[Job, object]]) -> Iterator[F
             yield finished
 
 
+def shares_by_op(units: Sequence[Unit], processes: int) -> list[deque[Unit]]:
+    """Each op goes to one process, which alone builds its pool. Empty where that does not pay."""
+    ops = dict.fromkeys(unit.subject.op for unit in units)
+    targets = {unit.subject.target for unit in units}
+    imports = sum(IMPORTS.get(home.framework, 0) for home in {x.home for x in targets})
+    starts = imports + sum(mode_costs(target).start for target in targets)
+    has_much_work = sum(map(cost, units)) > _WORK_FOR_A_START * starts * processes
+    if len(ops) < _OPS_FOR_A_SHARE * processes or not has_much_work:
+        return []
+    shares: list[deque[Unit]] = [deque() for _ in range(processes)]
+    owners = dict(zip(ops, itertools.cycle(shares)))
+    for unit in units:
+        owners[unit.subject.op].append(unit)
+    return shares
+
+
 class Scheduler:
-    """A process stays with one framework while it can, since changing costs an import."""
+    """Unless each process has its own ops, it stays with one framework, to save an import."""
 
     def __init__(self, pool: JobPool, units: Sequence[Unit]) -> None:
-        self._pool = pool
+        self._pool, self._shares = pool, shares_by_op(units, len(pool))
         self._waiting: dict[Target, deque[Unit]] = defaultdict(deque)
         for unit in units:
             self._waiting[unit.subject.target.home].append(unit)
@@ -90,9 +109,16 @@ class Scheduler:
 
     def _give_out(self) -> None:
         for number in self._pool.idle:
-            if (home := self._next_home(number)) and (unit := self._take(number, home)):
+            if unit := self._next_unit(number):
                 had = self._plain_failures[unit.subject]
-                self._pool.give(number, Job(home, _search, (unit, had)))
+                self._pool.give(number, Job(unit.subject.target.home, _search, (unit, had)))
+
+    def _next_unit(self, number: int) -> Unit | None:
+        if not self._shares:
+            home = self._next_home(number)
+            return None if home is None else self._take(number, home)
+        share = self._shares[number] or max(self._shares, key=len)
+        return share.popleft() if share else None
 
     def _take(self, number: int, home: Target) -> Unit | None:
         """A process leaves a compiler to another that has it, unless much work is waiting."""

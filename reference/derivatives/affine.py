@@ -92,7 +92,8 @@ class _AffineJacobians(Jacobians):
             # The slopes are the same everywhere, and at zero no other addend rounds them.
             point = self._changed(point, np.zeros_like)
         values = self._slopes(self._changed(point, as_double), index)
-        return Jacobian(values, abs(values), abs(values))
+        sizes = abs(values)
+        return Jacobian(values, sizes, sizes)
 
     def second(self, point: Point, along: Direction, index: int) -> Jacobian:
         def mixed(other: int, arrays: Point) -> Array:
@@ -121,11 +122,16 @@ class _AffineJacobians(Jacobians):
         key = (index, point[index].dtype, *(x.tobytes() for x in others))
         if key not in self._known:
             step, size = step or _step(others), point[index].size
-            units = step * np.eye(size + 1, size, dtype=point[index].dtype)
+            # These have millions of elements, so they are changed in place.
+            units = np.zeros((size + 1, size), point[index].dtype)
+            np.fill_diagonal(units, step)
             results = results_at(self._op, self._call, point, index, units)
+            slopes = results[:-1] - results[-1]
             # A padding value that is not finite is still a constant.
-            slopes = np.where(np.isfinite(results[-1]), results[:-1] - results[-1], 0)
-            self._known[key] = slopes / step
+            slopes[:, ~np.isfinite(results[-1])] = 0
+            if step != 1:
+                slopes /= step
+            self._known[key] = slopes
         return self._known[key]
 
     def _changed(self, point: Point, change: Callable[[Array], Array]) -> list[Array]:

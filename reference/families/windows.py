@@ -18,7 +18,7 @@ from ..rules.constraints import Constraint
 from ..rules.shapes import Dim, Dims, Shape, Unranked
 from ..tracked.arithmetic import multiply
 from ..tracked.array import Tracked
-from ..tracked.linear import move
+from ..tracked.linear import move, require_room
 from ..tracked.node import Derivation, Node, zeros
 from ..tracked.precision import RUN
 
@@ -178,12 +178,22 @@ def _sliding_places(lengths: Ints, along: tuple[Slide, ...]) -> Array:
 
 
 def sliding_places(x: Array, along: tuple[Slide, ...]) -> Array:
-    return _sliding_places(x.shape[x.ndim - len(along) :], along)
+    lengths = x.shape[x.ndim - len(along) :]
+    counts = (slide.count(length) for slide, length in zip(along, lengths, strict=True))
+    require_room(math.prod([*counts, *(slide.size for slide in along)]))
+    return _sliding_places(lengths, along)
+
+
+def covering_places(lengths: Sequence[int], counts: Sequence[int], along: Sequence[Slide]) -> Array:
+    """The same for the transpose: for each element and tap, a place among the windows."""
+    require_room(math.prod([*lengths, *(slide.size for slide in along)]))
+    return _covering_places(lengths, counts, along)
 
 
 @untracked
-def covering_places(lengths: Sequence[int], counts: Sequence[int], along: Sequence[Slide]) -> Array:
-    """The same for the transpose: for each element and tap, a place among the windows."""
+def _covering_places(
+    lengths: Sequence[int], counts: Sequence[int], along: Sequence[Slide]
+) -> Array:
     rows = zip(along, lengths, counts, strict=True)
     return flat_places(counts, [slide.covering(length, count) for slide, length, count in rows])
 
@@ -191,6 +201,7 @@ def covering_places(lengths: Sequence[int], counts: Sequence[int], along: Sequen
 def gathered(x: Array, axes: int, places: Array, fill: float = 0) -> Array:
     """The elements at these places among the last `axes` axes, which `places`' own replace."""
     leading = x.shape[: x.ndim - axes]
+    require_room(math.prod(leading) * places.size)
     flat = x.reshape(*leading, math.prod(x.shape[len(leading) :]))
     return np.concatenate([flat, np.full((*leading, 1), fill, x.dtype)], -1).take(places, -1)
 

@@ -8,17 +8,24 @@ import numpy as np
 
 from ..dtypes import Array
 from .node import MARGIN, Derivation, Error, Node, rounded, zeros
-from .precision import RUN, Precision
+from .precision import RUN, Precision, TooMuchWork
 
 # How many multiplications inside a matrix product cost as much as one element of another step.
+_COPIES_PER_ELEMENT = 4
 _PRODUCTS_PER_ELEMENT = 40
+
+
+def require_room(elements: int) -> None:
+    """For a move that is far larger than its source, and would be counted only once made."""
+    if (run := RUN.get(None)) is not None and elements / _COPIES_PER_ELEMENT > run.most_work:
+        raise TooMuchWork
 
 
 def move(function: Callable[..., Array], *sources: Node) -> Node:
     """`function` must fill its result with copies of its arguments' elements, or with zeros."""
     node = Node(function(*(x.value for x in sources)), sources)
     is_view = np.may_share_memory(node.value, sources[0].value)
-    RUN.get().spend(0 if is_view else node.value.size / 4)
+    RUN.get().spend(0 if is_view else node.value.size / _COPIES_PER_ELEMENT)
     if any(x.error is not None for x in sources):
         errors = [x.error or Error(*[np.broadcast_to(0.0, x.shape)] * 2) for x in sources]
         node.with_error(*(function(*parts) for parts in zip(*errors, strict=True)))

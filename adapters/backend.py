@@ -53,6 +53,8 @@ class Mode:
     stages: tuple[Stage, ...] = ()
     # Whether what it has compiled for one call may serve a call with other sizes.
     reuses_code: bool = False
+    # Beyond those of its backend.
+    preimports: tuple[str, ...] = ()
 
 
 class Backend(ABC):
@@ -83,7 +85,7 @@ class Backend(ABC):
     environment: ClassVar[Mapping[str, str]] = {}
     # For a worker on the CPU, where the framework would else start every GPU that it finds.
     without_gpus: ClassVar[Mapping[str, str]] = {}
-    # Slow imports that every worker would otherwise repeat.
+    # Slow imports that every worker would otherwise repeat, if it compiles.
     preimports: ClassVar[Sequence[str]] = ()
     # The module that stands for it in a worker.
     runtime: ClassVar[str]

@@ -156,7 +156,7 @@ class Value(NamedTuple):
 
     def write(self, new: Node) -> None:
         buffer, places = self.buffer, self.all_places().ravel()
-        if buffer.is_frozen or len(np.unique(places)) < len(places):
+        if buffer.is_frozen or np.bincount(places).max() > 1:
             raise Unfit("it writes to elements that may share memory")
 
         def put(old: Array, part: Array) -> Array:

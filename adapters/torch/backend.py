@@ -1,6 +1,7 @@
 """The scripts that run a PyTorch call in each mode."""
 
 import re
+from dataclasses import replace
 
 from ..backend import EAGER, Backend, Inference, Mode, Sharing, Stage, spelled_vocabulary
 from ..binding import Binding, CallSite, Form
@@ -62,9 +63,17 @@ _UP_TO_INDUCTOR = (
 )
 
 
-def _compiler(stages: tuple[Stage, ...], packs: bool) -> Mode:
-    inference = Inference("all", _NO_META, "with fake tensors")
-    return Mode(True, _GRAPH_BREAK, inference, _RAISED_IN_TRACING, packs, stages, reuses_code=True)
+_AOT = Mode(
+    compiled=True,
+    declines=_GRAPH_BREAK,
+    inference=Inference("all", _NO_META, "with fake tensors"),
+    falls_back=_RAISED_IN_TRACING,
+    stages=_UP_TO_AOT,
+    reuses_code=True,
+)
+_INDUCTOR = replace(
+    _AOT, packs=True, stages=_UP_TO_INDUCTOR, preimports=(f"{__package__}.inductor_start",)
+)
 
 
 def _autograd(kind: str) -> dict[str, str]:
@@ -88,8 +97,8 @@ class Torch(Backend):
         "eager": Mode(
             inference=Inference("nothing", _NO_META, "on the meta device"), stages=(EAGER,)
         ),
-        "aot": _compiler(_UP_TO_AOT, packs=False),
-        "inductor": _compiler(_UP_TO_INDUCTOR, packs=True),
+        "aot": _AOT,
+        "inductor": _INDUCTOR,
         "vmap": Mode(declines=re.compile("Batching rule not implemented for")),
     }
     memory = "strided"

@@ -207,7 +207,7 @@ class Supervisor:
     def _start_parent(self, target: Target) -> None:
         backend, runtime = target.backend, target.backend.runtime
         # What only compiled modes need can wait for a third worker. Any failure takes two.
-        first, later = [runtime], list(backend.preimports)
+        first, later = [runtime], [*backend.preimports, *target.mode_spec.preimports]
         settings = {
             "runtime": runtime,
             "imports": [first + later] if target.mode_spec.compiled else [first, [], later],

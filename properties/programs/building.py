@@ -29,7 +29,7 @@ class Builder:
     def __init__(self, target: Target, dtype: str, kind: ValueClass, chance: random.Random) -> None:
         self._dtype, self._kind, self._chance = dtype, kind, chance
         self._rng = np.random.default_rng(chance.getrandbits(63))
-        self._evaluation, self._arrays = Evaluation(target, {}), dict[str, np.ndarray]()
+        self.evaluation, self._arrays = Evaluation(target, {}), dict[str, np.ndarray]()
         self._numbers = itertools.count()
         self.steps: list[Step] = []
         # The inputs and results that a step may take, oldest first, and those that none has.
@@ -43,11 +43,11 @@ class Builder:
         return next(name for name in (*first.operands, *first.results) if name in self.usable)
 
     def shape(self, name: str) -> Shape:
-        return self._evaluation.shapes[name]
+        return self.evaluation.shapes[name]
 
     def views(self, name: str) -> list[str]:
         """It, and all that shares its memory."""
-        values = self._evaluation.values
+        values = self.evaluation.values
         return [other for other in self.usable if values[other].buffer is values[name].buffer]
 
     def producer(self, name: str) -> str:
@@ -90,7 +90,7 @@ class Builder:
             written = self.views(fixed[0]) if 0 in fixed and blocks[0][1].in_place else []
             chosen = self._reused(op, call, reuse, written) | fixed
             names = [chosen.get(i) or f"x{next(self._numbers)}" for i in range(len(call.inputs))]
-            self._evaluation.shapes.update(zip(names, call.inputs, strict=True))
+            self.evaluation.shapes.update(zip(names, call.inputs, strict=True))
             if (step := self._fitting(blocks, op, call, names)) is None:
                 continue
             if self._perform(op, call, step):
@@ -116,7 +116,7 @@ class Builder:
         for binding, form in self._chance.sample(blocks, min(len(blocks), 4)):
             step = Step(binding, form, tuple(names), call.attrs, results)
             try:
-                require_spelling(step, self._evaluation)
+                require_spelling(step, self.evaluation)
             except Unfit:
                 continue
             return step
@@ -128,8 +128,8 @@ class Builder:
         try:
             arrays = fresh_values(op, call, self._rng, self._kind) if fresh else []
             for position, name in fresh.items():
-                self._evaluation.add_input(name, given(arrays[position].copy(), is_data=True))
-            self._evaluation.perform(step)
+                self.evaluation.add_input(name, given(arrays[position].copy(), is_data=True))
+            self.evaluation.perform(step)
         except Unfit:
             return False
         self._arrays |= {name: arrays[position] for position, name in fresh.items()}

@@ -17,7 +17,7 @@ from .program import Program, Run, Size, Step
 
 # More values cost no compile, but a large program's cost more to work out than one does.
 _MOST_ELEMENTS_REFILLED = 2000
-# Each gives the program with one more run, or raises `Unfit`.
+# Each gives the program with other runs, or raises `Unfit`.
 Further = Callable[[Program, Target, random.Random], Program]
 
 
@@ -110,8 +110,12 @@ def overlapping(program: Program, target: Target, chance: random.Random) -> Prog
         host: views[host]._replace(length=length),
         guest: views[guest]._replace(offset=shift, length=length),
     }
-    run = Run(first.arrays, views, {guest: host})
-    return replace(program, runs=chance.choice([(first, run), (first, run), (run, first)]))
+    return replace(program, runs=(Run(first.arrays, views, {guest: host}),))
+
+
+def other_overlap(program: Program, target: Target, chance: random.Random) -> Program:
+    apart, (shared,) = program.runs[0], overlapping(program, target, chance).runs
+    return replace(program, runs=chance.choice([(apart, shared), (apart, shared), (shared, apart)]))
 
 
 def free_inputs(program: Program) -> list[str]:

@@ -1,22 +1,33 @@
 """Which programs are made: chains that compilers rewrite, and graphs that grow at random."""
 
+import math
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ...adapters.targets import Target
 from ...reference import dtypes
 from ...reference.catalogue import CATALOGUE
 from ...reference.inputs.value_classes import general, small_integers
 from ...reference.programs import Unfit
+from ..cases.costs import mode_costs
 from .blocks import Block
 from .building import Builder
 from .chains import CHAINS, COMMON_OPS, LAYOUT_OPS, Chain, Link
 from .drawing import Manner, first_sizes, large_sizes
-from .evaluating import Evaluated, evaluate
-from .further_runs import Further, other_sizes, other_strides, other_values, overlapping
-from .program import Program
+from .evaluating import Evaluated, Evaluation, evaluate
+from .features import features
+from .further_runs import (
+    Further,
+    other_overlap,
+    other_sizes,
+    other_strides,
+    other_values,
+    overlapping,
+)
+from .program import CHANGED_OVERLAP, Program
 from .source import body, numbered
 from .steering import Steering
 
@@ -39,10 +50,25 @@ _OF_WRITES, _OF_LAYOUTS, _OF_COMMON_OPS, _OF_ANY_OP = 1.0, 2.0, 3.0, 3.0
 _OF_VARIED_PAIRS = 0.5
 _OF_A_VARIED_LINK: tuple[Manner, ...] = ("even", "even", "weighted")
 _OPS_COMPARED = _TRIES_FOR_A_STEP = 3
+# In estimated milliseconds, for drawing one program. So many elements cost as much again.
+_OF_A_DRAW, _IN_A_DRAW = 10, 40_000
+# What a program costs to compile besides its steps, counted in steps.
+_FIXED_COST = 4
 
 _ByOp = dict[str, list[Block]]
 # A chain with its links, and the position of the one that is varied.
 _ChainOption = tuple[Chain, list[Link], int]
+
+
+class _Built(NamedTuple):
+    program: Program
+    evaluation: Evaluation
+
+
+class _Kind(NamedTuple):
+    chain: _ChainOption | None
+    is_hazard: bool
+    is_opening: bool
 
 
 def _by_op(blocks: Iterable[Block]) -> _ByOp:
@@ -73,20 +99,42 @@ class Generator:
         if prop == "gradients":
             chains = ((chain, links) for chain, links in chains if not chain.types)
         self._chains = [(c, links, i) for c, links in chains for i in range(len(links))]
+        # The dearer a compile is, the more programs are drawn for each one that runs.
+        self._draws = max(math.sqrt(mode_costs(target).call / _OF_A_DRAW), 1)
 
     def further_run(self) -> Further:
         """Programs that are compiled together get the same kind, since one recompiles them all."""
-        options: list[Further] = [other_values] * 5
+        weights: dict[Further, float] = {other_values: 5}
         if self._target.mode_spec.reuses_code:
-            options += [other_sizes] * (2 if self._prop == "values" else 1)
+            weights[other_sizes] = 2 if self._prop == "values" else 1
         if self._prop == "memory":
-            options += [other_strides, other_strides, overlapping, overlapping]
-        return self._chance.choice(options)
+            changed = 2 * self._steering.share({CHANGED_OVERLAP})
+            weights |= {other_strides: 2, overlapping: 1, other_overlap: changed}
+        return self._chance.choices(list(weights), list(weights.values()))[0]
 
     def program(self, further: Further) -> Evaluated | None:
-        """None where the draws came to nothing."""
-        if not self._groups or (built := self._built()) is None:
+        """Of some draws of one kind, the newest for its cost. None where they came to nothing."""
+        if not self._groups:
             return None
+        for built, _ in sorted(self._drawn(self._kind()), key=self._worth, reverse=True):
+            if evaluated := self._completed(built, further):
+                for word in features(evaluated.program, evaluated.evaluations[0]):
+                    self._steering.note(word)
+                return evaluated
+        return None
+
+    def _drawn(self, kind: _Kind) -> Iterator[_Built]:
+        left = self._draws
+        while left >= 1:
+            left -= 1
+            if built := self._built(kind):
+                left -= sum(x.value.size for x in built.evaluation.made.values()) / _IN_A_DRAW
+                yield built
+
+    def _worth(self, built: _Built) -> float:
+        return self._steering.novelty(features(*built)) / (_FIXED_COST + len(built.program.steps))
+
+    def _completed(self, built: Program, further: Further) -> Evaluated | None:
         for extra in further, further, None:
             try:
                 program = extra(built, self._target, self._chance) if extra else built
@@ -97,26 +145,29 @@ class Generator:
             return evaluated if len(evaluated.program.steps) > 1 else None
         return None
 
-    def _built(self) -> Program | None:
-        chance, manner = self._chance, self._chance.random()
+    def _kind(self) -> _Kind:
+        manner = self._chance.random()
         is_opening = self._prop == "values" and any(
             self._turns(x) < _FIRST_TURNS for x in self._chains
         )
         share = _OF_CHAINS_AT_FIRST if is_opening else _OF_CHAINS[self._prop]
-        is_chain = bool(self._chains) and manner < share
+        chain = self._least_tried_chain() if self._chains and manner < share else None
         is_hazard = bool(self._writes) and 1 - manner < _OF_HAZARDS[self._prop]
+        return _Kind(chain, is_hazard, is_opening)
+
+    def _built(self, kind: _Kind) -> _Built | None:
+        chance, (chain, is_hazard, is_opening) = self._chance, kind
         is_float = self._prop == "gradients" or chance.random() < (
-            0.8 if is_chain or is_hazard else 0.6
+            0.8 if chain or is_hazard else 0.6
         )
-        chain = self._least_tried_chain() if is_chain else None
         dtype = chance.choice((chain and chain[0].types) or (_FLOATS if is_float else _OTHERS))
-        kind = small_integers if chance.random() < (0.1 if is_float else 0.2) else general
-        builder, length = Builder(self._target, dtype, kind, chance), chance.choice(_LENGTHS)
+        values = small_integers if chance.random() < (0.1 if is_float else 0.2) else general
+        builder, length = Builder(self._target, dtype, values, chance), chance.choice(_LENGTHS)
         if chain and not self._add_chain(builder, *chain):
             return None
         if is_hazard:
             self._add_hazard(builder)
-        if is_chain or is_hazard:
+        if chain or is_hazard:
             further = 0 if is_opening else chance.choice((0, 0, 1, 2))
             length = min(len(builder.steps) + further, _MOST_STEPS)
         for _ in range(4 * length):
@@ -126,7 +177,8 @@ class Generator:
         if len(builder.steps) < 2:
             return None
         has_writes = any(step.form.in_place for step in builder.steps)
-        return builder.program(0.5 if has_writes else 0 if is_chain else 0.15)
+        further_outputs = 0.5 if has_writes else 0 if chain else 0.15
+        return _Built(builder.program(further_outputs), builder.evaluation)
 
     def _group(self, may_write: bool = True) -> _ByOp:
         groups = [x for x in self._groups if may_write or x[0] is not self._writes] or self._groups

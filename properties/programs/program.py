@@ -14,6 +14,8 @@ from ..cases.views import GUARD, offsets
 
 # The op and the api that results and keys name.
 PROGRAM = "program"
+# Words of a key: some inputs share memory, and they do so in only one of the function's calls.
+OVERLAP, CHANGED_OVERLAP = "overlap", "changed-overlap"
 # A large input repeats this many values, so that its repro script stays short.
 PERIOD = 61
 # Never to change, since no case file holds its cotangents.
@@ -102,8 +104,11 @@ class Program:
 
     @property
     def name(self) -> str:
-        """What stands for the api in a key."""
-        return "+".join(sorted({step.word for step in self.steps}))
+        """What stands for the api in a key. Code that is kept for another overlap fails any op."""
+        overlaps = {bool(run.hosts) for run in self.runs}
+        if len(overlaps) > 1 and any(step.form.in_place for step in self.steps):
+            return CHANGED_OVERLAP
+        return "+".join([*sorted({step.word for step in self.steps}), *[OVERLAP] * any(overlaps)])
 
     @property
     def apis(self) -> list[str]:

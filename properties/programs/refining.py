@@ -20,6 +20,7 @@ from ..search.units import Unit
 from .evaluating import Evaluated, evaluate
 from .failures import ProgramFailure
 from .judging import Failing, Judge
+from .program import CHANGED_OVERLAP, OVERLAP
 from .shrinking import STAND_INS, Shrinker, is_alike
 from .single_calls import SingleCall, as_single_call
 from .smaller import without_step
@@ -33,7 +34,8 @@ _SECONDS_OF_A_DEAR_START = 10
 
 def words(evaluated: Evaluated) -> set[str]:
     """By which a program resembles a finding."""
-    return {
+    overlaps = any(run.hosts for run in evaluated.program.runs)
+    return {*[OVERLAP] * overlaps} | {
         word
         for step, structure in zip(
             evaluated.program.steps, evaluated.evaluations[0].structures, strict=True
@@ -70,8 +72,11 @@ class Refiner:
         """`tries` are for its inputs. Its calls decide its key, so they get all that they need."""
         self._tally.failed += 1
         shrinker = Shrinker(self._judge, failing, deadline)
-        shrinker.drop_calls()
-        if shrinker.best.key not in self._had:
+        if _has_changed_overlap(failing):
+            shrinker.drop_runs()
+        if not (_has_changed_overlap(shrinker.best) and self._is_old(shrinker.best)):
+            shrinker.drop_calls()
+        if not self._is_old(shrinker.best):
             seconds = _MOST_SIMPLIFYING_SECONDS if deadline < math.inf else math.inf
             shrinker.simplify_inputs(tries, seconds)
         single = as_single_call(shrinker.best)
@@ -80,6 +85,10 @@ class Refiner:
         elif rest := self._failing_without(failing, shrinker.best):
             self._tally.failed -= 1
             self.refine(rest, tries, deadline)
+
+    def _is_old(self, failing: Failing) -> bool:
+        is_found = failing.key in self._had or (failing.key, None) in self.programs
+        return is_found or self._known(failing.key, failing.traits) is not None
 
     def _add_single_call(self, single: SingleCall, smallest: Failing) -> bool:
         """Gives whether the op's own rule has settled it."""
@@ -134,10 +143,10 @@ class Refiner:
 
     def _add_program(self, failing: Failing, shrinker: Shrinker, deadline: float) -> None:
         smallest = shrinker.best
-        self._steering.note_finding({step.word for step in smallest.evaluated.program.steps})
+        self._steering.note_finding(smallest.evaluated.program.name.split("+"))
         if smallest.key not in self._general:
-            is_old = smallest.key in self._had
-            self._general[smallest.key] = smallest if is_old else shrinker.generalized()
+            is_general = self._is_old(smallest) or _has_changed_overlap(smallest)
+            self._general[smallest.key] = smallest if is_general else shrinker.generalized()
         general = self._general[smallest.key]
         if core := _kept_words(smallest, general):
             self._steering.note_finding(core)
@@ -151,8 +160,7 @@ class Refiner:
             smallest = general
         stage = shrinker.stage.name if shrinker.stage else ""
         found = self._failure(smallest, known, stage, general.key)
-        is_settled = smallest.key in self._had or (smallest.key, None) in self.programs
-        if known or is_settled:
+        if self._is_old(smallest):
             self.add(found)
         elif shrinker.is_out_of_time and self._may_be_old(smallest):
             self._leave_undecided("the time was up before it could be told from an earlier failure")
@@ -185,6 +193,8 @@ class Refiner:
         evaluated, symptom = failing.evaluated, failing.failure.symptom
         steps, (evaluation, *_) = evaluated.program.steps, evaluated.evaluations
         within_reach = {*(step.word for step in steps), *STAND_INS, *(f"{x}_" for x in STAND_INS)}
+        if any(run.hosts for run in evaluated.program.runs):
+            within_reach |= {OVERLAP, CHANGED_OVERLAP}
         keys = [x.key for x in self._unit.known if x.applies_to(self._version)]
         for key in *keys, *self._had, *(key for key, _ in self.programs):
             _, name, _, its_symptom = key.split("/")
@@ -243,6 +253,10 @@ class Refiner:
         return replace(found, runs=runs)
 
 
+def _has_changed_overlap(failing: Failing) -> bool:
+    return failing.evaluated.program.name == CHANGED_OVERLAP
+
+
 def _kept_words(smallest: Failing, general: Failing) -> set[str]:
-    own, kept = ({step.word for step in x.evaluated.program.steps} for x in (smallest, general))
+    own, kept = (set(x.evaluated.program.name.split("+")) for x in (smallest, general))
     return set() if own == kept else own & kept

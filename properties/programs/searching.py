@@ -74,12 +74,11 @@ class _Search:
     def try_pack(self, deadline: float = math.inf) -> bool:
         """Gives whether there was anything to try."""
         pack, further = list[Evaluated](), self._generator.further_run()
-        for _ in range(_FRUITLESS_DRAWS * self._size):
-            evaluated = self._generator.program(further)
-            if evaluated is not None and self._is_worth_trying(evaluated):
-                pack.append(evaluated)
-            if len(pack) == self._size:
+        while len(pack) < self._size:
+            drawn = (self._generator.program(further) for _ in range(_FRUITLESS_DRAWS))
+            if not (evaluated := next(filter(self._is_worth_trying, filter(None, drawn)), None)):
                 break
+            pack.append(evaluated)
         self.turns += len(pack)
         verdicts = self._judge.all(pack, self._judge.whole) if pack else []
         for evaluated, verdict in zip(pack, verdicts, strict=True):

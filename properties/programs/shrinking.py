@@ -14,7 +14,7 @@ from .blocks import usable
 from .evaluating import Evaluated, evaluate
 from .judging import Failing, Judge
 from .program import Program, Step
-from .smaller import with_fewer_parts, with_plainer_inputs, with_plainer_values
+from .smaller import with_fewer_parts, with_one_run, with_plainer_inputs, with_plainer_values
 from .source import body, numbered
 
 # One wrong element may lie in a result, or in an input that the shrinker has made of it.
@@ -55,6 +55,9 @@ class Shrinker:
 
     def _allow(self, tries: float, seconds: float = math.inf) -> None:
         self._tries, self._until = tries, time.monotonic() + seconds
+
+    def drop_runs(self) -> None:
+        self._improve(with_one_run)
 
     def drop_calls(self) -> None:
         self._seen.add(self.best.evaluated.program.identity)

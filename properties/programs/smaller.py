@@ -20,6 +20,11 @@ from .program import Program, Run, Step
 _MOST_SIZES_TRIED = 4
 
 
+def with_one_run(failing: Failing) -> Iterator[Program]:
+    program = failing.evaluated.program
+    return (replace(program, runs=(run,)) for run in program.runs)
+
+
 def with_fewer_parts(failing: Failing) -> Iterator[Program]:
     """Bold edits first, since each try may cost a compile."""
     evaluated, program = failing.evaluated, failing.evaluated.program

@@ -1,18 +1,18 @@
-"""Leads a search toward the pairs of ops that it has tried least, and away from its findings."""
+"""Leads a search toward what it has tried least, and away from its findings."""
 
 import math
 import zlib
 from collections import Counter
 from collections.abc import Collection, Mapping
 
-_SLOTS = 2**15
+_SLOTS = 2**17
 # Each finding that a program resembles makes it this much less likely, down to the second share.
 _AFTER_A_FINDING, _LEAST_SHARE = 0.5, 0.05
 
 
 class Steering:
     def __init__(self, tried: bytes = b"", found: Mapping[str, int] = {}) -> None:
-        # Counts by hash, so that their size is fixed. Two pairs that collide are only tried less.
+        # Counts by hash, so that their size is fixed. Two words that collide are only tried less.
         self._tried = bytearray(zlib.decompress(tried) if tried else _SLOTS)
         # By words with spaces between, how many findings had those in common.
         self.found = Counter(found)
@@ -21,14 +21,17 @@ class Steering:
     def tried(self) -> bytes:
         return zlib.compress(self._tried, 1)
 
-    def times(self, pair: str) -> int:
-        return self._tried[self._slot(pair)]
+    def times(self, word: str) -> int:
+        return self._tried[self._slot(word)]
 
-    def note(self, pair: str) -> None:
-        self._tried[self._slot(pair)] = min(self.times(pair) + 1, 255)
+    def note(self, word: str) -> None:
+        self._tried[self._slot(word)] = min(self.times(word) + 1, 255)
 
-    def _slot(self, pair: str) -> int:
-        return zlib.crc32(pair.encode()) % len(self._tried)
+    def novelty(self, weights: Mapping[str, int]) -> float:
+        return math.fsum(weight / (1 + self.times(word)) ** 2 for word, weight in weights.items())
+
+    def _slot(self, word: str) -> int:
+        return zlib.crc32(word.encode()) % len(self._tried)
 
     def note_finding(self, words: Collection[str]) -> None:
         self.found[" ".join(sorted(words))] += 1

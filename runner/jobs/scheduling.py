@@ -26,7 +26,10 @@ _OPS_FOR_A_SHARE = 20
 
 
 def _prepare(supervisor: Supervisor, targets: Sequence[Target]) -> None:
-    for target in sorted(targets, key=lambda target: not target.mode_spec.compiled):
+    """The first decides what the workers' parent imports."""
+    for target in sorted(
+        targets, key=lambda target: (not target.mode_spec.compiled, -mode_costs(target).start)
+    ):
         supervisor.prepare(target)
 
 

@@ -20,6 +20,7 @@ from opconform.properties.programs.chains import COMMON_OPS, LAYOUT_OPS
 from opconform.properties.programs.drawing import calls_around, fresh_values, large_sizes
 from opconform.properties.programs.evaluating import evaluate
 from opconform.properties.programs.failures import ProgramFailure
+from opconform.properties.programs.features import features
 from opconform.properties.programs.generating import Generator
 from opconform.properties.programs.judging import Failing, Judge
 from opconform.properties.programs.program import Program, Run, Size, Step
@@ -313,6 +314,34 @@ def test_a_failure_at_the_deadline_is_new_only_if_it_could_be_no_known_one():
 def test_a_flaky_program_that_was_recorded_whole_is_known():
     found, _, _ = refined({"abs", "exp"}, "abs+exp+tanh", is_steady=False)
     assert found == [("abs+exp+tanh", "old")]
+
+
+def test_a_change_of_overlap_is_one_finding_whatever_the_ops():
+    apart = floats(x=[1, 2], y=[2, 3])
+    shared = Run(apart.arrays, {"x": View((1,), 0, 3), "y": View((1,), 1, 3)}, {"y": "x"})
+    write, read = step("w", "negative", "Tensor.neg_", "x"), step("t", "add", "add", "x", "y")
+    assert Program((write, read), ("t",), (apart, shared)).name == "changed-overlap"
+    assert Program((write, read), ("t",), (shared,)).name == "add+negative_+overlap"
+    assert Program((read,), ("t",), (apart, shared)).name == "add+overlap"
+
+
+def test_a_write_of_what_was_read_is_newer_than_a_write_of_another_input():
+    def words(source):
+        steps = step("t", "flip", "flip", source), step("w", "add", "Tensor.add_", "x", "t")
+        program = Program(steps, (), (floats(x=[1, 2], y=[2, 3]),))
+        return features(program, evaluate(program, TORCH).evaluations[0])
+
+    steering = Steering()
+    for word in words("y"):
+        steering.note(word)
+    assert steering.novelty(words("x")) > 2 * steering.novelty(words("y"))
+
+
+@pytest.mark.parametrize("op", ["conv", "conv_transpose"])
+def test_a_window_that_would_fill_the_memory_is_refused_before_it_is_made(op):
+    inputs = Shape("float32", (1, 1, 2**20)), Shape("float32", (1, 1, 2**19))
+    call = OPS[op].complete(Call(inputs, {"stride": (1,)}))
+    assert OPS[op].accuracy.cost(OPS[op], call) == math.inf
 
 
 def test_jax_has_no_step_whose_result_has_a_weak_type():

@@ -1,0 +1,90 @@
+"""What a compiler may treat in its own way, as words by which programs are told apart."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...reference.calls import Call
+from .evaluating import Evaluation
+from .program import Program, Size, Step
+
+# There are few kinds of write after a read, and each is far likelier to fail than a pair of ops.
+_OF_A_HAZARD = 6
+_FILLS_A_VECTOR, _IS_LARGE = 16, 2**12
+
+
+class _Past(NamedTuple):
+    """The last two steps that led to a value, the latest last, and the memory that they read."""
+
+    steps: tuple[Step, ...] = ()
+    buffers: frozenset[int] = frozenset()
+
+    def words(self, count: int) -> str:
+        return " ".join(step.word for step in self.steps[-count:])
+
+
+def features(program: Program, evaluation: Evaluation) -> dict[str, int]:
+    """Each with its weight."""
+    buffers = {name: id(value.buffer) for name, value in evaluation.values.items()}
+    pasts = {name: _Past(buffers=frozenset([buffers[name]])) for name in program.inputs}
+    uses = Counter([*(name for step in program.steps for name in step.operands), *program.outputs])
+    found: dict[str, int] = {}
+    for index, step in enumerate(program.steps):
+        for position, name in enumerate(step.operands):
+            call = evaluation.structures[index].call
+            found |= dict.fromkeys(_of_a_use(pasts[name], step, position, call, uses[name]), 1)
+        if step.form.in_place:
+            found |= dict.fromkeys(_of_a_write(program, index, pasts, buffers), _OF_A_HAZARD)
+        longest = max((pasts[name].steps for name in step.operands), key=len, default=())
+        read = frozenset(buffer for name in step.operands for buffer in pasts[name].buffers)
+        past = _Past((*longest[-1:], step), read | {buffers[name] for name in step.results})
+        pasts |= dict.fromkeys(step.results, past)
+        if step.form.in_place:
+            pasts |= {name: past for name in pasts if buffers[name] == buffers[step.operands[0]]}
+    return found
+
+
+def _of_a_use(past: _Past, step: Step, position: int, call: Call, uses: int) -> Iterator[str]:
+    pair, operand = f"{past.words(1)} {step.word}@{position}", call.inputs[position]
+    yield f"{pair} {operand.dtype}"
+    yield f"{pair} {_size_class(operand.sizes)}"
+    yield f"{pair} {min(uses, 2)} uses"
+    yield f"{past.words(2)} {step.word}@{position} in turn"
+    yield from (f"{pair} {argument}" for argument in _arguments(step))
+    for before in past.steps[-1:]:
+        yield from (f"{argument} {pair}" for argument in _arguments(before))
+
+
+def _of_a_write(
+    program: Program, index: int, pasts: dict[str, _Past], buffers: dict[str, int]
+) -> Iterator[str]:
+    step, (written, *others) = program.steps[index], program.steps[index].operands
+    write = f"{pasts[written].words(1)} then {step.word}"
+    for name in others:
+        if buffers[written] in pasts[name].buffers:
+            yield f"{write} of its own {pasts[name].words(1)}"
+            yield f"{step.word} of its own {pasts[name].words(1)}, given {name in program.outputs}"
+    needed = {
+        *program.outputs,
+        *(x for later in program.steps[index + 1 :] for x in later.operands),
+    }
+    for name in needed.intersection(pasts):
+        if buffers[written] in pasts[name].buffers and buffers[name] != buffers[written]:
+            yield f"{pasts[name].words(2)} outlives {step.word}"
+
+
+def _size_class(sizes: tuple[int, ...]) -> str:
+    is_wide, is_large = max(sizes, default=1) >= _FILLS_A_VECTOR, math.prod(sizes) >= _IS_LARGE
+    return f"rank {len(sizes)}, wide {is_wide}, large {is_large}"
+
+
+def _arguments(step: Step) -> Iterator[str]:
+    for name, value in step.attrs.items():
+        for part in value if isinstance(value, tuple) else [value]:
+            if isinstance(part, Size):
+                yield f"{name}=size"
+            elif isinstance(part, int | float):
+                yield f"{name}={min(max(part, -1), 2):.0f}"
+            else:
+                yield f"{name}={part}"

@@ -55,6 +55,17 @@ def offsets(sizes: tuple[int, ...], view: View) -> Array:
     return places
 
 
+def view_of(places: Array) -> View | None:
+    """The inverse of `offsets`. None where elements overlap, other than by a broadcast."""
+    first, length = int(places.flat[0]), int(places.max()) + 1
+    strides = [
+        int(np.diff(places, axis=axis).flat[0]) if size > 1 else 1
+        for axis, size in enumerate(places.shape)
+    ]
+    distinct = math.prod(size for size, stride in zip(places.shape, strides, strict=True) if stride)
+    return View(tuple(strides), first, length) if len(np.unique(places)) == distinct else None
+
+
 def into_buffers(stack: Array, view: View) -> Array:
     """A buffer for each value set."""
     # A bool has no value to spare, so the guards of the sets alternate.

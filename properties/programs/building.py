@@ -114,7 +114,7 @@ class Builder:
         """With some api whose domain has the call."""
         results = tuple(f"t{next(self._numbers)}" for _ in op.result_names)
         for binding, form in self._chance.sample(blocks, min(len(blocks), 4)):
-            step = Step(binding, form, tuple(names), call.attrs, results)
+            step = Step(binding, form, tuple(names), call.attrs, results, call.recipe)
             try:
                 require_spelling(step, self.evaluation)
             except Unfit:

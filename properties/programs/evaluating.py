@@ -37,6 +37,7 @@ from .program import Program, Run, Size, Step, cotangent
 # Tracked arrays are real, and PyTorch has few kernels for the wider unsigned types.
 TYPES = (*dtypes.FLOATS, "bool", "uint8", "int8", "int16", "int32", "int64")
 MOST_ELEMENTS = 300_000
+_MOST_PIECES = 300
 # In estimated milliseconds, for all the value sets that one call of the op would get.
 _DEAREST_STEP = 3000
 # A compiler may regroup steps. A framework also has formulas of its own for derivatives.
@@ -74,8 +75,9 @@ class Evaluation:
         is_plain = all(name in self._plain or name not in self.values for name in inputs)
         wrt = tuple(position for position, flag in enumerate(is_varied) if flag)
         staging = Staging(wrt=wrt, views=() if is_plain else _ANY_STRIDES)
+        shapes = tuple(self.shapes[name] for name in inputs)
         try:
-            call = subject.op.complete(Call(tuple(self.shapes[name] for name in inputs), attrs))
+            call = subject.op.complete(Call(shapes, attrs, step.recipe))
         except InvalidCall as refusal:
             raise Unfit(str(refusal)) from None
         numbers = (attrs[name] for name, x in step.attrs.items() if isinstance(x, Size))
@@ -89,6 +91,8 @@ class Evaluation:
         arrays = (*call.inputs, *subject.op.results(call))
         if any(not 0 < math.prod(x.sizes) <= MOST_ELEMENTS for x in arrays):
             raise Unfit("an array is empty or too large")
+        if "piece" in attrs and call.elements > _MOST_PIECES * math.prod(arrays[-1].sizes):
+            raise Unfit("a framework would make thousands of results, for the one that is used")
         if not {*subject.result_dtypes(structure), *(x.dtype for x in call.inputs)} <= {*TYPES}:
             raise Unfit("a type is not among those of programs")
         if self.target.backend.has_weak_types and _is_typed_by_a_number(subject, structure):

@@ -28,6 +28,7 @@ class _Step(Strict):
     operands: list[str]
     attrs: dict[str, Any]
     results: list[str]
+    recipe: str | None = None
 
 
 class _Input(Strict):
@@ -102,6 +103,7 @@ def encode(target: Target, version: str, found: ProgramFailure) -> bytes:
             [names[name] for name in step.operands],
             case_files.to_attributes(step.attrs_with(size)),
             [names[name] for name in step.results],
+            step.recipe,
         )
         for step in program.steps
     ]
@@ -198,4 +200,4 @@ def _step(stored: _Step, defined: set[str], first: Run, target: Target) -> Step:
         return case_files.from_attribute(value)
 
     attrs = {name: attribute(value) for name, value in stored.attrs.items()}
-    return Step(binding, form, tuple(stored.operands), attrs, tuple(stored.results))
+    return Step(binding, form, tuple(stored.operands), attrs, tuple(stored.results), stored.recipe)

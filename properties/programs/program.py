@@ -38,6 +38,8 @@ class Step:
     operands: tuple[str, ...]
     attrs: Mapping[str, Any]
     results: tuple[str, ...]
+    # That of the call as it was drawn, by which a baseline may know it.
+    recipe: str | None = None
 
     @property
     def word(self) -> str:

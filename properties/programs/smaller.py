@@ -11,6 +11,7 @@ from ...reference import dtypes
 from ...reference.inputs.value_classes import counting, general, small_integers
 from ...reference.programs import Unfit, rounded
 from ...reference.rules.shapes import Shape
+from ..cases.views import view_of
 from .building import refilled
 from .evaluating import Evaluated
 from .further_runs import free_inputs, resized
@@ -44,6 +45,33 @@ def with_fewer_parts(failing: Failing) -> Iterator[Program]:
         for step in program.steps
     )
     yield replace(program, steps=tuple(fixed)).pruned()
+    if len(program.runs) == 1:
+        yield from _with_distinct_operands(program)
+        yield from _with_a_strided_input(evaluated)
+
+
+def _with_distinct_operands(program: Program) -> Iterator[Program]:
+    """A lone call that takes one input twice is then an ordinary call of its op."""
+    (step, *others), (run,) = program.steps, program.runs
+    if others or run.views or len(set(step.operands)) == len(step.operands):
+        return
+    names = [x if x not in step.operands[:i] else f"{x} {i}" for i, x in enumerate(step.operands)]
+    copies = {new: run.arrays[old] for new, old in zip(names, step.operands, strict=True)}
+    steps = (replace(step, operands=tuple(names)),)
+    yield replace(program, steps=steps, runs=(Run({**run.arrays, **copies}),))
+
+
+def _with_a_strided_input(evaluated: Evaluated) -> Iterator[Program]:
+    """In place of the view that a call takes, since that call alone may be wrong on its strides."""
+    program, (evaluation,) = evaluated.program, evaluated.evaluations
+    (run,), (name, *_) = program.runs, program.steps[0].results
+    value = evaluation.values[name]
+    if len(program.steps) != 2 or value.places is None or name in program.outputs:
+        return
+    if view := view_of(value.places):
+        arrays = {**run.arrays, name: rounded(evaluation.made[name], value.shape.dtype)}
+        strided = replace(run, arrays=arrays, views={**run.views, name: view})
+        yield replace(program, steps=program.steps[1:], runs=(strided,)).pruned()
 
 
 def _focused(failing: Failing) -> Iterator[Program]:

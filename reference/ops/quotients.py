@@ -107,6 +107,9 @@ class _MinimumByRecipe(ByElement):
     A hang costs a whole timeout, so only calls that a baseline can tell apart get that value.
     """
 
+    # Or a program could compute that value.
+    may_be_edited = False
+
     def kept_defined(self, call: Call, stacks: list[Array]) -> list[Array]:
         if call.recipe is None:
             signed = (x for x in stacks if x.dtype.kind == "i")

@@ -25,7 +25,8 @@ from opconform.properties.programs.generating import Generator
 from opconform.properties.programs.judging import Failing, Judge
 from opconform.properties.programs.program import Program, Run, Size, Step
 from opconform.properties.programs.refining import Refiner
-from opconform.properties.programs.smaller import with_plainer_values
+from opconform.properties.programs.single_calls import as_single_call
+from opconform.properties.programs.smaller import with_fewer_parts, with_plainer_values
 from opconform.properties.programs.source import Source
 from opconform.properties.programs.steering import Steering
 from opconform.properties.search.known import Known
@@ -268,6 +269,31 @@ def test_plainer_values_keep_a_length_that_depends_on_data():
     counted = step("t", "nonzero", "nonzero", "x", size=2, is_exact=True)
     for program in with_plainer_values(failing_of(counted, values=[0.01, 0, 5])):
         assert np.count_nonzero(program.runs[0].arrays["x"]) == 2
+
+
+def test_a_view_and_a_call_shrink_to_that_call_on_a_strided_input():
+    steps = step("v", "transpose", "permute", "x", axes=(1, 0)), step("t", "exp", "exp", "v")
+    *_, program = with_fewer_parts(failing_of(*steps, values=[[1, 2, 3], [4, 5, 6]]))
+    single = as_single_call(Failing(evaluate(program, TORCH), Failure("crash", "")))
+    assert (single.prop.name, single.case.structure.staging.views) == (
+        "memory",
+        (View((1, 3), 0, 6),),
+    )
+    assert single.case.inputs[0].tolist() == [[[1, 4], [2, 5], [3, 6]]]
+
+
+def test_one_input_that_is_taken_twice_shrinks_to_an_ordinary_call():
+    failing = failing_of(step("t", "add", "add", "x", "x"))
+    assert as_single_call(failing) is None
+    *_, program = with_fewer_parts(failing)
+    assert as_single_call(Failing(evaluate(program, TORCH), failing.failure)).prop.name == "values"
+
+
+def test_a_step_keeps_the_recipe_by_which_a_baseline_knows_it():
+    drawn = replace(step("t", "gcd", "gcd", "x", "x"), recipe="integer-minimum")
+    program = Program((drawn,), ("t",), (Run({"x": np.array([6], np.int8)}),))
+    (evaluation,) = any_case.decode(as_file(TORCH, program)).evaluated(TORCH).evaluations
+    assert evaluation.structures[0].call.recipe == "integer-minimum"
 
 
 ABS_EXP_TANH = (

@@ -93,7 +93,21 @@ def _joined(own: Node, followed: Node) -> Node:
         node.with_error(
             followed.radius + own.radius, followed.variance + (MARGIN / 2 * own.radius) ** 2
         )
-    return with_slopes(node, [followed], lambda result, g: g)
+    return with_slopes(node, [followed], _passed_on)
+
+
+def _passed_on(result: Node, cotangent: Node) -> Node:
+    # The step before may select it away, where a framework multiplies it by zero.
+    if not np.isfinite(cotangent.value).all():
+        raise Unfit("a step has no finite slope")
+    return cotangent
+
+
+def with_cancelled_paths(gradient: Node, roundoff: float) -> Node:
+    """Where no path leads, a framework may add one and subtract it again, as in a scatter."""
+    residue = roundoff * abs(gradient.value).max(initial=1)
+    radius = np.where(gradient.value == 0, np.maximum(gradient.radius, residue), gradient.radius)
+    return Node(gradient.value).with_error(radius, gradient.variance)
 
 
 def _telling(x: Node, dtype: str) -> Node:

@@ -138,7 +138,7 @@ class Torch(Backend):
     )
     declines_program = re.compile(
         r"has been modified by an inplace operation|is a view and (is being|its base)"
-        r"|output of a function that returns multiple views"
+        r"|output of a function that returns multiple views|derivative for .* is not implemented"
         r"|a leaf Variable that requires grad is being used in an in-place"
         r"|Could not (guard on|extract specialized integer from) data-dependent"
         r"|functionalization encountered a tensor being mutated that has internal overlap"

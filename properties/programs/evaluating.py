@@ -13,8 +13,9 @@ from ...adapters.targets import Target
 from ...reference import dtypes
 from ...reference.accuracy.expectation import Expectation
 from ...reference.calls import Call
+from ...reference.catalogue import CATALOGUE
 from ...reference.dtypes import Array
-from ...reference.inputs.roles import Data
+from ...reference.inputs.roles import Data, Mask
 from ...reference.programs import (
     Buffer,
     Unfit,
@@ -23,6 +24,7 @@ from ...reference.programs import (
     is_telling,
     perform,
     precision_of,
+    with_cancelled_paths,
 )
 from ...reference.rules.constraints import InvalidCall
 from ...reference.rules.shapes import Shape
@@ -259,10 +261,18 @@ def _gradients(
         if not all(np.isfinite(x.value).all() and is_telling(x) for x in gradients):
             raise Unfit("a gradient is not finite, or rounding could explain most of it")
     types = [run.arrays[name].dtype.name for name in program.wrt]
+    if any(_takes_indices(step) for step in program.steps):
+        roundoff = max(dtypes.float_format(dtype).roundoff for dtype in types)
+        gradients = [with_cancelled_paths(x, roundoff) for x in gradients]
     return [
         Observed(index, "gradient", name, expectation(node, dtype, _MARGIN_OF_GRADIENTS))
         for name, node, dtype in zip(program.wrt, gradients, types, strict=True)
     ]
+
+
+def _takes_indices(step: Step) -> bool:
+    roles = CATALOGUE[step.binding.op].roles(len(step.operands))
+    return not all(role.holds_numbers or isinstance(role, Mask) for role in roles)
 
 
 def _memory(program: Program, index: int, evaluation: Evaluation) -> list[Observed]:

@@ -136,7 +136,11 @@ class Judge:
             return True
         if stage is EAGER:
             return refusal.kind == "no-kernel"
-        return self._is_unsupported(source, EAGER, self._run(source, EAGER))
+        eager = self._run(source, EAGER)
+        if eager.kind == "raised" and refusal.kind == "no-kernel":
+            # Eager mode stopped at another step, and so says nothing of this one.
+            return True
+        return self._is_unsupported(source, EAGER, eager)
 
     def _compared(
         self, source: Source, members: Sequence[Evaluated], arrays: Sequence[Array]

@@ -122,8 +122,11 @@ class Shrinker:
         """An edit that makes eager mode refuse too has left the compiler's defect behind."""
         if failing.failure.symptom != "rejects-valid" or self.stage is EAGER:
             return True
+        return not self._stops_eagerly(failing) or self._stops_eagerly(self.best)
+
+    def _stops_eagerly(self, failing: Failing) -> bool:
         eager = self._judge.alone(failing.evaluated, EAGER).failure
-        return eager is None or not eager.has_stopped
+        return eager is not None and eager.has_stopped
 
     def _with_stand_ins(self, evaluated: Evaluated, index: int) -> Iterator[Program]:
         program, target = evaluated.program, self._judge.target

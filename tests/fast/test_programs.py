@@ -412,6 +412,13 @@ def test_a_gradient_may_round_after_each_of_its_paths():
         differentiated("bfloat16")
 
 
+def test_an_infinite_slope_is_unfit_even_where_the_step_before_selects_it_away():
+    steps = step("r", "relu", "nn.functional.relu", "x"), step("t", "sqrt", "sqrt", "r")
+    assert expected(Program(steps, ("t",), (floats(x=[4]),), ("x",)))[0, "gradient", "x"] == [0.25]
+    with pytest.raises(Unfit):
+        expected(Program(steps, ("t",), (floats(x=[4, -1]),), ("x",)))
+
+
 def test_a_call_that_needs_known_sizes_is_not_traced_with_unknown_ones():
     target = Target("tensorflow", "graph")
     (binding,) = [x for x in target.backend.bindings if x.api == "tf.unstack"]

@@ -28,7 +28,9 @@ _IN_TRIPLES = Limit(
 
 def _numpy_pad(op: str, arguments: str, *parts: Part) -> Binding:
     def code(c: CallSite) -> str:
-        return f"jnp.pad(x, {width_pairs(c)}, {arguments})"
+        # An empty list is no list of pairs, in NumPy too.
+        widths = width_pairs(c) if c.rank or c.attrs.before else "np.zeros((0, 2), int)"
+        return f"jnp.pad(x, {widths}, {arguments})"
 
     return bind(op, "jax.numpy.pad", code, PAIRED_WIDTHS, NEVER_CROPS, _SHARES_ONE_PAIR, *parts)
 

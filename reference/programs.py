@@ -17,7 +17,7 @@ from .rules.shapes import Shape
 from .tracked.arithmetic import with_slopes
 from .tracked.linear import move
 from .tracked.node import MARGIN, Node, given
-from .tracked.precision import Precision, Run
+from .tracked.precision import RUN, Precision, Run
 from .tracked.running import BadReference, results, running
 
 # Past this, a rewrite such as exp(a) exp(b) for exp(a + b) may overflow in a correct compiler.
@@ -98,9 +98,16 @@ def _joined(own: Node, followed: Node) -> Node:
 
 def _passed_on(result: Node, cotangent: Node) -> Node:
     # The step before may select it away, where a framework multiplies it by zero.
-    if not np.isfinite(cotangent.value).all():
+    if not fits(cotangent):
         raise Unfit("a step has no finite slope")
     return cotangent
+
+
+def fits(gradient: Node) -> bool:
+    """Whether the narrowest type of the backward pass holds it."""
+    precision = RUN.get().precision
+    assert precision is not None
+    return bool((abs(gradient.value) <= precision.largest / 2).all())
 
 
 def with_cancelled_paths(gradient: Node, roundoff: float) -> Node:

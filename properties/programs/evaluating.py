@@ -21,6 +21,7 @@ from ...reference.programs import (
     Unfit,
     Value,
     expectation,
+    fits,
     is_telling,
     perform,
     precision_of,
@@ -258,7 +259,7 @@ def _gradients(
     with running(whole := precision.Run(None, adds_paths_in_turn=True)):
         inputs = [given(run.arrays[name], is_data=True) for name in program.wrt]
         gradients = tape.vjp(outputs, inputs, cotangents)
-        if not all(np.isfinite(x.value).all() and is_telling(x) for x in gradients):
+        if not all(fits(x) and is_telling(x) for x in gradients):
             raise Unfit("a gradient is not finite, or rounding could explain most of it")
     types = [run.arrays[name].dtype.name for name in program.wrt]
     if any(_takes_indices(step) for step in program.steps):

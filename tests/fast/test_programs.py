@@ -419,6 +419,21 @@ def test_an_infinite_slope_is_unfit_even_where_the_step_before_selects_it_away()
         expected(Program(steps, ("t",), (floats(x=[4, -1]),), ("x",)))
 
 
+def test_a_gradient_that_its_type_cannot_hold_is_unfit():
+    steps = (
+        step("s", "astype", "Tensor.to", "x", dtype="float32"),
+        step("t", "multiply", "mul", "s", "w"),
+    )
+
+    def differentiated(weight):
+        run = Run({"x": np.float16([1]), "w": np.float32([weight])})
+        return expected(Program(steps, ("t",), (run,), ("x",)))
+
+    assert differentiated(3)[0, "gradient", "x"] == [3]
+    with pytest.raises(Unfit, match="finite"):
+        differentiated(1e6)
+
+
 def test_a_call_that_needs_known_sizes_is_not_traced_with_unknown_ones():
     target = Target("tensorflow", "graph")
     (binding,) = [x for x in target.backend.bindings if x.api == "tf.unstack"]

@@ -65,10 +65,8 @@ def _of_a_write(
         if buffers[written] in pasts[name].buffers:
             yield f"{write} of its own {pasts[name].words(1)}"
             yield f"{step.word} of its own {pasts[name].words(1)}, given {name in program.outputs}"
-    needed = {
-        *program.outputs,
-        *(x for later in program.steps[index + 1 :] for x in later.operands),
-    }
+    read_later = {name for later in program.steps[index + 1 :] for name in later.operands}
+    needed = read_later.union(program.outputs)
     for name in needed.intersection(pasts):
         if buffers[written] in pasts[name].buffers and buffers[name] != buffers[written]:
             yield f"{pasts[name].words(2)} outlives {step.word}"

@@ -110,7 +110,8 @@ class Program:
         overlaps = {bool(run.hosts) for run in self.runs}
         if len(overlaps) > 1 and any(step.form.in_place for step in self.steps):
             return CHANGED_OVERLAP
-        return "+".join([*sorted({step.word for step in self.steps}), *[OVERLAP] * any(overlaps)])
+        words = sorted({step.word for step in self.steps})
+        return "+".join([*words, OVERLAP] if any(overlaps) else words)
 
     @property
     def apis(self) -> list[str]:

@@ -34,14 +34,14 @@ _SECONDS_OF_A_DEAR_START = 10
 
 def words(evaluated: Evaluated) -> set[str]:
     """By which a program resembles a finding."""
-    overlaps = any(run.hosts for run in evaluated.program.runs)
-    return {*[OVERLAP] * overlaps} | {
+    found = {
         word
         for step, structure in zip(
             evaluated.program.steps, evaluated.evaluations[0].structures, strict=True
         )
         for word in (step.word, *(f"{step.word}:{x.dtype}" for x in structure.call.inputs[:1]))
     }
+    return found | {OVERLAP} if any(run.hosts for run in evaluated.program.runs) else found
 
 
 class Refiner:

@@ -62,16 +62,18 @@ def _with_distinct_operands(program: Program) -> Iterator[Program]:
 
 
 def _with_a_strided_input(evaluated: Evaluated) -> Iterator[Program]:
-    """In place of the view that a call takes, since that call alone may be wrong on its strides."""
+    """In place of the views before the last call, which alone may be wrong on their strides."""
     program, (evaluation,) = evaluated.program, evaluated.evaluations
-    (run,), (name, *_) = program.runs, program.steps[0].results
-    value = evaluation.values[name]
-    if len(program.steps) != 2 or value.places is None or name in program.outputs:
+    (run,), (*views, last) = program.runs, program.steps
+    names = [step.results[0] for step in views]
+    if not names or any(evaluation.values[x].places is None or x in program.outputs for x in names):
         return
-    if view := view_of(value.places):
+    name, value = names[-1], evaluation.values[names[-1]]
+    if view := view_of(value.all_places()):
         arrays = {**run.arrays, name: rounded(evaluation.made[name], value.shape.dtype)}
         strided = replace(run, arrays=arrays, views={**run.views, name: view})
-        yield replace(program, steps=program.steps[1:], runs=(strided,)).pruned()
+        steps = (*views[:-1], last)
+        yield replace(program, steps=steps, runs=(strided,)).pruned()
 
 
 def _focused(failing: Failing) -> Iterator[Program]:
@@ -96,6 +98,8 @@ def without_step(evaluated: Evaluated, index: int) -> Iterator[Program]:
     rest = replace(program, steps=program.steps[:index] + program.steps[index + 1 :])
     if step.form.in_place:
         yield rest
+        if written := [name for name in step.operands[1:] if name not in program.inputs]:
+            yield replace(rest, outputs=tuple(dict.fromkeys([*program.outputs, *written])))
         return
     if not any(set(step.results) & set(later.operands) for later in rest.steps):
         computed = [name for name in step.operands if name not in program.inputs]

@@ -282,6 +282,12 @@ def test_a_view_and_a_call_shrink_to_that_call_on_a_strided_input():
     assert single.case.inputs[0].tolist() == [[[1, 4], [2, 5], [3, 6]]]
 
 
+def test_a_call_whose_result_is_only_written_somewhere_shrinks_to_that_call():
+    steps = step("t", "exp", "exp", "x"), step("w", "add", "Tensor.add_", "x", "t")
+    failing = Failing(evaluate(Program(steps, (), (floats(x=[1]),)), TORCH), Failure("crash", ""))
+    assert ("exp", ("t",)) in [(x.name, x.outputs) for x in with_fewer_parts(failing)]
+
+
 def test_one_input_that_is_taken_twice_shrinks_to_an_ordinary_call():
     failing = failing_of(step("t", "add", "add", "x", "x"))
     assert as_single_call(failing) is None

@@ -98,12 +98,12 @@ def _joined(own: Node, followed: Node) -> Node:
 
 def _passed_on(result: Node, cotangent: Node) -> Node:
     # The step before may select it away, where a framework multiplies it by zero.
-    if not fits(cotangent):
+    if not is_in_range(cotangent):
         raise Unfit("a step has no finite slope")
     return cotangent
 
 
-def fits(gradient: Node) -> bool:
+def is_in_range(gradient: Node) -> bool:
     """Whether the narrowest type of the backward pass holds it."""
     precision = RUN.get().precision
     assert precision is not None

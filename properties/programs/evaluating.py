@@ -21,7 +21,7 @@ from ...reference.programs import (
     Unfit,
     Value,
     expectation,
-    fits,
+    is_in_range,
     is_telling,
     perform,
     precision_of,
@@ -95,7 +95,7 @@ class Evaluation:
         if any(not 0 < math.prod(x.sizes) <= MOST_ELEMENTS for x in arrays):
             raise Unfit("an array is empty or too large")
         if "piece" in attrs and call.elements > _MOST_PIECES * math.prod(arrays[-1].sizes):
-            raise Unfit("a framework would make thousands of results, for the one that is used")
+            raise Unfit("its piece is so small that a framework may make thousands of others")
         if not {*subject.result_dtypes(structure), *(x.dtype for x in call.inputs)} <= {*TYPES}:
             raise Unfit("a type is not among those of programs")
         if self.target.backend.has_weak_types and _is_typed_by_a_number(subject, structure):
@@ -259,7 +259,7 @@ def _gradients(
     with running(whole := precision.Run(None, adds_paths_in_turn=True)):
         inputs = [given(run.arrays[name], is_data=True) for name in program.wrt]
         gradients = tape.vjp(outputs, inputs, cotangents)
-        if not all(fits(x) and is_telling(x) for x in gradients):
+        if not all(is_in_range(x) and is_telling(x) for x in gradients):
             raise Unfit("a gradient is not finite, or rounding could explain most of it")
     types = [run.arrays[name].dtype.name for name in program.wrt]
     if any(_takes_indices(step) for step in program.steps):

@@ -14,8 +14,10 @@ from ..cases.views import GUARD, offsets
 
 # The op and the api that results and keys name.
 PROGRAM = "program"
-# Words of a key: some inputs share memory, and they do so in only one of the function's calls.
-OVERLAP, CHANGED_OVERLAP = "overlap", "changed-overlap"
+# In a key, for inputs that share memory.
+OVERLAP = "overlap"
+# For a write to inputs that share memory in only some runs. Which ops it has does not matter.
+CHANGED_OVERLAP = "changed-overlap"
 # A large input repeats this many values, so that its repro script stays short.
 PERIOD = 61
 # Never to change, since no case file holds its cotangents.
@@ -106,7 +108,7 @@ class Program:
 
     @property
     def name(self) -> str:
-        """What stands for the api in a key. Code that is kept for another overlap fails any op."""
+        """What stands for the api in a key."""
         overlaps = {bool(run.hosts) for run in self.runs}
         if len(overlaps) > 1 and any(step.form.in_place for step in self.steps):
             return CHANGED_OVERLAP

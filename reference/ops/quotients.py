@@ -107,7 +107,7 @@ class _MinimumByRecipe(ByElement):
     A hang costs a whole timeout, so only calls that a baseline can tell apart get that value.
     """
 
-    # Or a program could compute that value.
+    # A program must not compute its operands, since they could wrap around to that value.
     may_be_edited = False
 
     def kept_defined(self, call: Call, stacks: list[Array]) -> list[Array]:

@@ -10,9 +10,8 @@ from ..dtypes import Array
 from .node import MARGIN, Derivation, Error, Node, rounded, zeros
 from .precision import RUN, Precision, TooMuchWork
 
-# How many multiplications inside a matrix product cost as much as one element of another step.
-_COPIES_PER_ELEMENT = 4
-_PRODUCTS_PER_ELEMENT = 40
+# How many copies, or multiplications in a matrix product, cost as much as one element of a step.
+_COPIES_PER_ELEMENT, _PRODUCTS_PER_ELEMENT = 4, 40
 
 
 def require_room(elements: int) -> None:

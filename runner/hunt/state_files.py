@@ -59,7 +59,7 @@ class _Memory(Struct):
     failing: list[tuple[str, str | None, str | None, frozenset[str]]]
     passing: list[frozenset[str]]
     unsupported: frozenset[str]
-    # Later than 0.1.0, for programs: compressed counts of pairs of ops, and counts of findings.
+    # Later than 0.1.0, for programs: compressed counts of what was tried, and counts of findings.
     tried_pairs: bytes = b""
     found: dict[str, int] = {}
 

@@ -65,6 +65,8 @@ def main() -> None:
     programs = sum(result["structures"] for result in report["results"])
     keys = [f"{finding['defect']}  {finding['key']}" for finding in report["findings"]]
     show("opconform", our_status, programs, given.seconds, keys)
+    screened = sum(result["screened"] for result in report["results"])
+    print(f"  and {screened} more programs through Inductor's graph passes alone")
 
 
 if __name__ == "__main__":

@@ -154,6 +154,10 @@ class Derivatives(ABC):
     # The most elements that a call may have, for a first and for a second derivative.
     most_elements: ClassVar[tuple[float, float]]
 
+    def cancels_paths(self, call: Call) -> bool:
+        """Whether a framework may reach a derivative of zero as a difference of equal terms."""
+        return False
+
     @abstractmethod
     def expect(
         self,

@@ -111,7 +111,7 @@ def is_in_range(gradient: Node) -> bool:
 
 
 def with_cancelled_paths(gradient: Node, roundoff: float) -> Node:
-    """Where no path leads, a framework may add one and subtract it again, as in a scatter."""
+    """Where no path leads, a scatter of extremes may add one and subtract it again."""
     residue = roundoff * abs(gradient.value).max(initial=1)
     radius = np.where(gradient.value == 0, np.maximum(gradient.radius, residue), gradient.radius)
     return Node(gradient.value).with_error(radius, gradient.variance)

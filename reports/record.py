@@ -85,6 +85,8 @@ class Result(Struct, kw_only=True):
     levels: dict[str, int] = {}
     # For programs, the op/api of each call in those that were compared.
     apis: list[str] = []
+    # Further programs, which only Inductor's graph passes got.
+    screened: int = 0
 
 
 class Sighting(Struct):

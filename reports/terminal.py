@@ -202,6 +202,8 @@ def _summary(report: Report) -> str:
         f"{counted(apis, 'api')} ({total('unsupported')} unsupported, "
         f"{total('undecided')} undecided), in {report.seconds:.0f} s. "
     )
+    if any(result.screened for result in report.results):
+        text += f"{total('screened')} more went through Inductor's graph passes alone. "
     new = [finding for finding in report.findings if finding.status == "new"]
     noun = "defect" if report.baseline == "none" else "new defect"
     if new:

@@ -51,14 +51,16 @@ def shares_memory(result, buffers):
     return torch.tensor(found, device=result.device)"""
 
 
-def _stage(name: str, compiler: str) -> Stage:
-    return Stage(name, f'torch.compile({{}}, backend="{compiler}", fullgraph=True)')
+def _stage(name: str, compiler: str, options: str = "") -> Stage:
+    return Stage(name, f'torch.compile({{}}, backend="{compiler}", fullgraph=True{options})')
 
 
 _UP_TO_AOT = (EAGER, _stage("Dynamo", "eager"), _stage("AOTAutograd", "aot_eager"))
 _UP_TO_INDUCTOR = (
     *_UP_TO_AOT,
     _stage("Inductor's decompositions", "aot_eager_decomp_partition"),
+    # Each op of the rewritten graph then runs as in eager mode, so no C++ is compiled.
+    _stage("Inductor's graph passes", "inductor", ", options=dict(fallback_by_default=True)"),
     _stage("Inductor", "inductor"),
 )
 

@@ -64,9 +64,18 @@ class Builder:
         return self._add(blocks, calls, {}, 0) or self._add(blocks, free, {}, 0)
 
     def extend(
-        self, blocks: Sequence[Block], name: str, position: int, manner: Manner, reuse: float
+        self,
+        blocks: Sequence[Block],
+        name: str,
+        position: int,
+        manner: Manner,
+        reuse: float,
+        partner: str | None = None,
     ) -> bool:
-        """Adds a step of one op around a value. Others are earlier values with the odds `reuse`."""
+        """Adds a step of one op around a value, and with `partner` as its last operand.
+
+        Other operands are earlier values with the odds `reuse`.
+        """
         op, operand = CATALOGUE[blocks[0][0].op], self.shape(name)
         roles = op.roles(position + 1 if op.takes_any_count else op.least_inputs)
         if position >= len(roles) or not op.values.may_be_edited:
@@ -79,7 +88,13 @@ class Builder:
         else:
             return False
         calls = calls_around(op, dtype, operand, position, self._chance, manner)
-        return self._add(blocks, calls, {position: name}, reuse)
+        if partner is None:
+            return self._add(blocks, calls, {position: name}, reuse)
+        last, drawn = len(roles) - 1, itertools.islice(calls, _CALLS_TRIED)
+        calls = (x for x in drawn if x.inputs[last:] == (self.shape(partner),))
+        return isinstance(roles[last], Data) and self._add(
+            blocks, calls, {position: name, last: partner}, reuse
+        )
 
     def _add(
         self, blocks: Sequence[Block], calls: Iterator[Call], fixed: dict[int, str], reuse: float

@@ -109,11 +109,14 @@ _OF_DYNAMIC_LENGTHS = (
 )
 # Generated C++ and LLVM code may hold a narrow integer in a wider register, where it does not wrap.
 _WRAPS = "add|subtract|multiply|negative|abs|square|bitwise_invert|bitwise_left_shift"
-_OF_CODE_GENERATORS = (
-    Chain(f"{_WRAPS} {_WRAPS} astype|sum|prod|cumulative_sum", types=("uint8", "int8")),
-    Chain(f"{_WRAPS} less|maximum|floor_divide|bitwise_right_shift", types=("uint8", "int8")),
+_WIDENS, _BYTES = "astype|sum|prod|cumulative_sum", ("uint8", "int8")
+CHAINS_FOR_CODE = (
+    Chain(f"{_WRAPS} {_WRAPS} {_WIDENS}", types=_BYTES),
+    # A step that moves elements may keep the loop from being vectorized.
+    Chain(f"{_WRAPS} {_WRAPS} concat|flip|pad|transpose {_WIDENS}", types=_BYTES),
+    Chain(f"{_WRAPS} less|maximum|floor_divide|bitwise_right_shift", types=_BYTES),
 )
-CHAINS = (*_OF_INDUCTOR, *_OF_XLA, *_OF_GRAPPLER, *_OF_DYNAMIC_LENGTHS, *_OF_CODE_GENERATORS)
+CHAINS = (*_OF_INDUCTOR, *_OF_XLA, *_OF_GRAPPLER, *_OF_DYNAMIC_LENGTHS, *CHAINS_FOR_CODE)
 
 # The ops between which bugs of several calls lie most often.
 LAYOUT_OPS = frozenset(
@@ -122,6 +125,8 @@ LAYOUT_OPS = frozenset(
     slice_axis split squeeze strided_slice transpose unfold unstack
     """.split()  # noqa: SIM905
 )
+COPY_OPS = frozenset(["astype", "copy"])
+PRODUCT_OPS = frozenset(["divide", "linear", "matmul", "multiply", "pow"])
 COMMON_OPS = frozenset(
     name
     for chain in CHAINS

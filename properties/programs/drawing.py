@@ -36,11 +36,12 @@ _TRIES = 40
 _LARGEST_DRAWN, _VOLUME = 33, 256
 
 
-def first_sizes(chance: random.Random, ranks: Sequence[int] = ()) -> tuple[int, ...]:
+def first_sizes(chance: random.Random, odd: float, ranks: Sequence[int] = ()) -> tuple[int, ...]:
+    """The share `odd` have a high rank or a very long axis."""
     kind, rank = chance.random(), chance.choice(ranks or _RANKS)
-    if kind < 0.1 and not ranks:
+    if kind < odd / 2 and not ranks:
         return _of_high_rank(chance, 1)
-    if kind > 0.88 and rank <= 3:
+    if kind > 1 - odd / 2 and rank <= 3:
         return _with_a_very_long_axis(chance, rank)
     sizes = [chance.choice(_SMALL) for _ in range(rank)]
     for axis in chance.choice(([], [], [-1], [-1], [chance.randrange(rank)], [-1, -2][:rank])):

@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...adapters.staging import Staging, View
+from ...adapters.staging import Staging, Told, View
 from ...adapters.targets import Target
 from ...reference import dtypes
 from ...reference.accuracy.expectation import Expectation
 from ...reference.calls import Call
 from ...reference.catalogue import CATALOGUE
 from ...reference.dtypes import Array
-from ...reference.inputs.roles import Data, Mask
+from ...reference.inputs.roles import Data
 from ...reference.programs import (
     Buffer,
     Unfit,
@@ -94,8 +94,8 @@ class Evaluation:
         arrays = (*call.inputs, *subject.op.results(call))
         if any(not 0 < math.prod(x.sizes) <= MOST_ELEMENTS for x in arrays):
             raise Unfit("an array is empty or too large")
-        if "piece" in attrs and call.elements > _MOST_PIECES * math.prod(arrays[-1].sizes):
-            raise Unfit("its piece is so small that a framework may make thousands of others")
+        if _pieces(subject.op.name, call) > _MOST_PIECES:
+            raise Unfit("a framework would make hundreds of pieces to give one")
         if not {*subject.result_dtypes(structure), *(x.dtype for x in call.inputs)} <= {*TYPES}:
             raise Unfit("a type is not among those of programs")
         if self.target.backend.has_weak_types and _is_typed_by_a_number(subject, structure):
@@ -141,6 +141,12 @@ class Evaluation:
         for buffer in own:
             buffer.is_frozen = True
         return own + [further for buffer in own for further in buffer.may_be]
+
+
+def _pieces(op: str, call: Call) -> int:
+    if op == "unstack":
+        return int(call.inputs[0].sizes[call.attrs["axis"]])
+    return int(call.attrs.get("sections", 1))
 
 
 def _is_typed_by_a_number(subject: Subject, structure: Structure) -> bool:
@@ -207,15 +213,20 @@ def evaluate(program: Program, target: Target) -> Evaluated:
     return Evaluated(program, evaluations, observed)
 
 
+def common_sizes(first: Call, second: Call) -> tuple[Told, ...]:
+    """What a trace that serves both calls is told. Empty if they have the same sizes."""
+    told = tuple(
+        tuple(m if m == n else None for m, n in zip(x.sizes, y.sizes, strict=False))
+        for x, y in zip(first.inputs, second.inputs, strict=True)
+    )
+    return told if any(None in sizes for sizes in told) else ()
+
+
 def _require_unknown_sizes_allowed(program: Program, evaluations: Sequence[Evaluation]) -> None:
     """A second call with other sizes is traced without them, which some apis say they need."""
     first, last = evaluations[0], evaluations[-1]
     for step, before, after in zip(program.steps, first.structures, last.structures, strict=True):
-        told = tuple(
-            tuple(m if m == n else None for m, n in zip(x.sizes, y.sizes, strict=False))
-            for x, y in zip(before.call.inputs, after.call.inputs, strict=True)
-        )
-        if not any(None in sizes for sizes in told):
+        if not (told := common_sizes(before.call, after.call)):
             continue
         if reason := Subject(step.binding, last.target).excludes(after.staged(told=told)):
             raise Unfit(f"{step.binding.api} {reason}")
@@ -262,7 +273,7 @@ def _gradients(
         if not all(is_in_range(x) and is_telling(x) for x in gradients):
             raise Unfit("a gradient is not finite, or rounding could explain most of it")
     types = [run.arrays[name].dtype.name for name in program.wrt]
-    if any(_takes_indices(step) for step in program.steps):
+    if any(map(_cancels_paths, program.steps, evaluation.structures)):
         roundoff = max(dtypes.float_format(dtype).roundoff for dtype in types)
         gradients = [with_cancelled_paths(x, roundoff) for x in gradients]
     return [
@@ -271,9 +282,9 @@ def _gradients(
     ]
 
 
-def _takes_indices(step: Step) -> bool:
-    roles = CATALOGUE[step.binding.op].roles(len(step.operands))
-    return not all(role.holds_numbers or isinstance(role, Mask) for role in roles)
+def _cancels_paths(step: Step, structure: Structure) -> bool:
+    derivatives = CATALOGUE[step.binding.op].derivatives
+    return derivatives is not None and derivatives.cancels_paths(structure.call)
 
 
 def _memory(program: Program, index: int, evaluation: Evaluation) -> list[Observed]:

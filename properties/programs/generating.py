@@ -15,7 +15,7 @@ from ...reference.programs import Unfit
 from ..cases.costs import mode_costs
 from .blocks import Block
 from .building import Builder
-from .chains import CHAINS, COMMON_OPS, LAYOUT_OPS, Chain, Link
+from .chains import CHAINS_FOR_CODE, COMMON_OPS, COPY_OPS, LAYOUT_OPS, PRODUCT_OPS, Chain, Link
 from .drawing import Manner, first_sizes, large_sizes
 from .evaluating import Evaluated, Evaluation, evaluate
 from .features import features
@@ -27,23 +27,23 @@ from .further_runs import (
     other_values,
     overlapping,
 )
-from .program import CHANGED_OVERLAP, Program
+from .mixes import MOST_STEPS, USUAL, Mix
+from .program import CHANGED_OVERLAP, OVERLAP, Program
 from .source import body, numbered
 from .steering import Steering
 
 _FLOATS = ("float32",) * 7 + ("float64", "bfloat16", "float16")
 # The narrowest wrap around soonest.
 _OTHERS = ("uint8", "uint8", "uint8", "int8", "int8", "int16", "int32", "int64", "bool")
-_LENGTHS = (2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 12)
-_MOST_STEPS = max(_LENGTHS)
-# By property: the shares of programs that start with a chain, and that read and write one input.
-_OF_CHAINS = {"values": 0.45, "memory": 0.15, "gradients": 0.2}
-_OF_HAZARDS = {"values": 0.1, "memory": 0.6, "gradients": 0.5}
-# A dear compiler affords few programs, so `values` opens with bare chains, some turns for each.
-_OF_CHAINS_AT_FIRST, _FIRST_TURNS = 0.85, 6
-# The orders in which a compiler must keep reads and writes. `r` reads the input, `v` takes a view
-# of it or moves it, `c` computes on the newest result, and `w` writes to it or to a view of it.
-_HAZARDS = ("rw", "rw", "vw", "vw", "rcw", "vcw", "vccw", "wr", "wrw", "wvw", "vwr", "rwr", "vvwr")
+# A short search affords few programs, so `values` opens with bare chains, some turns for each.
+_OF_CHAINS_AT_FIRST, _FIRST_TURNS = 0.8, 6
+# The orders in which a compiler must keep reads and writes of an input:
+#   r  reads it            v  takes a view of it, or moves it
+#   w  writes to it        u  updates it with the newest result
+# and, of the newest result:
+#   c  computes on it      k  copies it, which a compiler may leave out
+#   s  takes a view of it  x  writes to it
+_HAZARDS = "rw vw ru vu rcu vcu vcw wr wru wvu wvu wvw vwr rwr vvwr kw kcw vkw vkcw vkcw kx rsx"
 # The weights of the kinds of step in other programs.
 _OF_WRITES, _OF_LAYOUTS, _OF_COMMON_OPS, _OF_ANY_OP = 1.0, 2.0, 3.0, 3.0
 # The share of chains of two links in which both are varied.
@@ -53,7 +53,7 @@ _OPS_COMPARED = _TRIES_FOR_A_STEP = 3
 # In estimated milliseconds, for drawing one program. So many elements cost as much again.
 _OF_A_DRAW, _IN_A_DRAW = 10, 40_000
 # What a program costs to compile besides its steps, counted in steps.
-_FIXED_COST = 4
+_FIXED_COST = 2
 
 _ByOp = dict[str, list[Block]]
 # A chain with its links, and the position of the one that is varied.
@@ -80,13 +80,22 @@ def _by_op(blocks: Iterable[Block]) -> _ByOp:
 
 class Generator:
     def __init__(
-        self, target: Target, prop: str, blocks: Sequence[Block], steering: Steering, seed: str
+        self,
+        target: Target,
+        prop: str,
+        blocks: Sequence[Block],
+        steering: Steering,
+        seed: str,
+        mix: Mix = USUAL,
     ) -> None:
-        self._target, self._prop, self._steering = target, prop, steering
+        self._target, self._prop, self._steering, self._mix = target, prop, steering, mix
         self._chance, self._all = random.Random(seed), _by_op(blocks)
         self._reads = _by_op(block for block in blocks if not block[1].in_place)
         self._writes = _by_op(block for block in blocks if block[1].in_place)
         self._layouts = {op: x for op, x in self._reads.items() if op in LAYOUT_OPS}
+        self._copies = {op: x for op, x in self._reads.items() if op in COPY_OPS}
+        self._updates = {op: x for op, x in self._writes.items() if CATALOGUE[op].least_inputs > 1}
+        self._products = {op: x for op, x in self._reads.items() if op in PRODUCT_OPS}
         groups = [
             (self._writes, _OF_WRITES),
             (self._layouts, _OF_LAYOUTS),
@@ -95,21 +104,22 @@ class Generator:
         ]
         # A group of one or two ops would otherwise fill a narrow selection's programs.
         self._groups = [(ops, weight * min(len(ops) + 1, 4)) for ops, weight in groups if ops]
-        chains = ((chain, chain.links(self._all)) for chain in CHAINS)
+        chains = ((x, x.links(self._all)) for x in mix.chains)
         if prop == "gradients":
             chains = ((chain, links) for chain, links in chains if not chain.types)
         self._chains = [(c, links, i) for c, links in chains for i in range(len(links))]
         # The dearer a compile is, the more programs are drawn for each one that runs.
-        self._draws = max(math.sqrt(mode_costs(target).call / _OF_A_DRAW), 1)
+        self._draws = max(math.sqrt((mix.cost or mode_costs(target).call) / _OF_A_DRAW), 1)
 
     def further_run(self) -> Further:
         """Programs that are compiled together get the same kind, since one recompiles them all."""
         weights: dict[Further, float] = {other_values: 5}
         if self._target.mode_spec.reuses_code:
-            weights[other_sizes] = 2 if self._prop == "values" else 1
+            weights[other_sizes] = self._mix.of_dear_runs * (2 if self._prop == "values" else 1)
         if self._prop == "memory":
-            changed = 2 * self._steering.share({CHANGED_OVERLAP})
-            weights |= {other_strides: 2, overlapping: 1, other_overlap: changed}
+            share = self._mix.of_dear_runs * self._steering.share({OVERLAP})
+            changed = 2 * share * self._steering.share({CHANGED_OVERLAP})
+            weights |= {other_strides: 2, overlapping: share, other_overlap: changed}
         return self._chance.choices(list(weights), list(weights.values()))[0]
 
     def program(self, further: Further) -> Evaluated | None:
@@ -127,6 +137,9 @@ class Generator:
         left = self._draws
         while left >= 1:
             left -= 1
+            if kind.chain and not kind.is_opening:
+                # Novelty then gives most turns to the chains that have most ways to be varied.
+                kind = kind._replace(chain=self._chance.choice(self._chains))
             if built := self._built(kind):
                 left -= sum(x.value.size for x in built.evaluation.made.values()) / _IN_A_DRAW
                 yield built
@@ -150,9 +163,9 @@ class Generator:
         is_opening = self._prop == "values" and any(
             self._turns(x) < _FIRST_TURNS for x in self._chains
         )
-        share = _OF_CHAINS_AT_FIRST if is_opening else _OF_CHAINS[self._prop]
+        share = _OF_CHAINS_AT_FIRST if is_opening else self._mix.of_chains[self._prop]
         chain = self._least_tried_chain() if self._chains and manner < share else None
-        is_hazard = bool(self._writes) and 1 - manner < _OF_HAZARDS[self._prop]
+        is_hazard = bool(self._writes) and 1 - manner < self._mix.of_hazards[self._prop]
         return _Kind(chain, is_hazard, is_opening)
 
     def _built(self, kind: _Kind) -> _Built | None:
@@ -162,14 +175,15 @@ class Generator:
         )
         dtype = chance.choice((chain and chain[0].types) or (_FLOATS if is_float else _OTHERS))
         values = small_integers if chance.random() < (0.1 if is_float else 0.2) else general
-        builder, length = Builder(self._target, dtype, values, chance), chance.choice(_LENGTHS)
+        builder = Builder(self._target, dtype, values, chance)
+        length = chance.choice(self._mix.lengths)
         if chain and not self._add_chain(builder, *chain):
             return None
         if is_hazard:
             self._add_hazard(builder)
         if chain or is_hazard:
-            further = 0 if is_opening else chance.choice((0, 0, 1, 2))
-            length = min(len(builder.steps) + further, _MOST_STEPS)
+            further = 0 if is_opening else chance.choice(self._mix.further_steps)
+            length = min(len(builder.steps) + further, MOST_STEPS)
         for _ in range(4 * length):
             if len(builder.steps) < length:
                 ops = self._group()
@@ -185,15 +199,27 @@ class Generator:
         return self._chance.choices(groups, [weight for _, weight in groups])[0][0]
 
     def _add_hazard(self, builder: Builder) -> None:
-        for letter in self._chance.choice(_HAZARDS):
+        for letter in self._chance.choice(_HAZARDS.split()):
             for _ in range(_TRIES_FOR_A_STEP):
-                ops = {"w": self._writes, "v": self._layouts}.get(letter) or self._group(False)
-                name = builder.usable[-1] if builder.usable else None
-                if name is not None and letter != "c":
+                name = newest = builder.usable[-1] if builder.usable else None
+                if name is not None and letter in "rvwu":
                     # The first input, or the newest view of it.
                     name = builder.views(builder.first)[self._chance.choice((0, -1, -1))]
-                if self._add_step(builder, ops, name):
+                partner = newest if letter == "u" and self._updates else None
+                if self._add_step(builder, self._ops_of(letter), name, partner):
                     break
+
+    def _ops_of(self, letter: str) -> _ByOp:
+        if letter in "wxu":
+            return (letter == "u" and self._updates) or self._writes
+        if letter in "vs" and self._layouts:
+            return self._layouts
+        if letter == "k" and self._copies:
+            return self._copies
+        # A product's backward pass needs its operands as they were before any write.
+        if self._prop == "gradients" and self._products and self._chance.random() < 0.5:
+            return self._products
+        return self._group(may_write=False)
 
     def _turns(self, option: _ChainOption) -> int:
         chain, _, varied = option
@@ -207,7 +233,6 @@ class Generator:
         return chain, links, varied
 
     def _add_chain(self, builder: Builder, chain: Chain, links: list[Link], varied: int) -> bool:
-        sizes = large_sizes if chain.is_large else first_sizes
         are_both_varied = len(links) == 2 and self._chance.random() < _OF_VARIED_PAIRS
         for index, link in enumerate(links):
             op = self._chance.choice(link.ops)
@@ -219,7 +244,7 @@ class Generator:
                 manners = [self._chance.choice(_OF_A_VARIED_LINK)]
             for manner in manners:
                 if index == 0:
-                    fits = builder.start(blocks, sizes(self._chance, chain.ranks), manner)
+                    fits = builder.start(blocks, self._sizes(chain), manner)
                 else:
                     fits = builder.extend(blocks, builder.usable[-1], link.position, manner, 0.5)
                 if fits:
@@ -228,7 +253,17 @@ class Generator:
                 return False
         return True
 
-    def _add_step(self, builder: Builder, ops: _ByOp, name: str | None) -> bool:
+    def _sizes(self, chain: Chain | None = None) -> tuple[int, ...]:
+        if chain and chain.is_large:
+            return large_sizes(self._chance, chain.ranks)
+        if chain in CHAINS_FOR_CODE and self._chance.random() < 0.5:
+            # Each op has vector code and scalar code, and only the shortest loops get the second.
+            return (1,) * self._chance.choice((1, 2))
+        return first_sizes(self._chance, self._mix.of_odd_sizes, chain.ranks if chain else ())
+
+    def _add_step(
+        self, builder: Builder, ops: _ByOp, name: str | None, partner: str | None = None
+    ) -> bool:
         chance, after = self._chance, builder.producer(name) if name else ""
         drawn = chance.choices(list(ops), k=_OPS_COMPARED)
         op = min(drawn, key=lambda op: self._steering.times(f"{after} {op}"))
@@ -237,11 +272,11 @@ class Generator:
         manner: Manner = "plain" if chance.random() < 0.4 else "weighted"
         if name is None or not (definition.takes_inputs and definition.values.may_be_edited):
             is_early = len(builder.steps) < 2
-            return is_early and builder.start(ops[op], first_sizes(chance), "weighted")
+            return is_early and builder.start(ops[op], self._sizes(), "weighted")
         count = 2 if definition.takes_any_count else definition.least_inputs
-        position = 0 if ops is self._writes else chance.choice([0, *range(count)])
-        reuse = 0.9 if ops is self._writes else 0.5
-        return builder.extend(ops[op], name, position, manner, reuse)
+        if ops[op][0][1].in_place:
+            return builder.extend(ops[op], name, 0, manner, 0.9, partner)
+        return builder.extend(ops[op], name, chance.choice([0, *range(count)]), manner, 0.5)
 
     def _operand(self, builder: Builder, is_written: bool) -> str | None:
         """Mostly the newest value. A write goes mostly to the first input, or to a view of it."""

@@ -61,6 +61,11 @@ class Judge:
     def is_dear(self) -> bool:
         return mode_costs(self.target).call >= DEAR
 
+    @property
+    def screen(self) -> Stage | None:
+        """A dear compiler's last stage before it generates code."""
+        return self.target.mode_spec.stages[-2] if self.is_dear else None
+
     def pack_size(self, stage: Stage) -> int:
         """Only a dear compiler gains enough to be worth a failure's second compile."""
         return _IN_A_PACK if stage is self.whole and self.is_dear else 1

@@ -28,7 +28,7 @@ from .steering import Steering
 
 _MOST_CONFIRMING_RUNS = 3
 # In a hunt, for making a program's inputs plainer.
-_MOST_SIMPLIFYING_SECONDS = 15
+_MOST_SIMPLIFYING_SECONDS, _OF_THE_TIME_LEFT = 15, 0.08
 _SECONDS_OF_A_DEAR_START = 10
 
 
@@ -77,8 +77,7 @@ class Refiner:
         if not (_has_changed_overlap(shrinker.best) and self._is_old(shrinker.best)):
             shrinker.drop_calls()
         if not self._is_old(shrinker.best):
-            seconds = _MOST_SIMPLIFYING_SECONDS if deadline < math.inf else math.inf
-            shrinker.simplify_inputs(tries, seconds)
+            shrinker.simplify_inputs(tries, _simplifying_seconds(deadline))
         single = as_single_call(shrinker.best)
         if single is None or not self._add_single_call(single, shrinker.best):
             self._add_program(failing, shrinker, deadline)
@@ -143,7 +142,10 @@ class Refiner:
 
     def _add_program(self, failing: Failing, shrinker: Shrinker, deadline: float) -> None:
         smallest = shrinker.best
-        self._steering.note_finding(smallest.evaluated.program.name.split("+"))
+        self._steering.note_finding(own := smallest.evaluated.program.name.split("+"))
+        if OVERLAP in own:
+            # Overlap is then the likely cause, whatever the ops.
+            self._steering.note_finding([OVERLAP])
         if smallest.key not in self._general:
             is_general = self._is_old(smallest) or _has_changed_overlap(smallest)
             self._general[smallest.key] = smallest if is_general else shrinker.generalized()
@@ -251,6 +253,12 @@ class Refiner:
             if failing.failure.symptom not in FATAL or failing.failure.symptom == "timeout":
                 break
         return replace(found, runs=runs)
+
+
+def _simplifying_seconds(deadline: float) -> float:
+    if deadline == math.inf:
+        return math.inf
+    return min(_MOST_SIMPLIFYING_SECONDS, _OF_THE_TIME_LEFT * (deadline - time.monotonic()))
 
 
 def _has_changed_overlap(failing: Failing) -> bool:

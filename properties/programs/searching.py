@@ -5,7 +5,9 @@ import random
 import time
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 
+from ...adapters.backend import Stage
 from ...adapters.workers.supervision import Supervisor
 from ..cases.costs import mode_costs
 from ..cases.subject import Subject
@@ -22,6 +24,7 @@ from .evaluating import Evaluated
 from .failures import ProgramFailure
 from .generating import Generator
 from .judging import Failing, Judge
+from .mixes import FOR_CODE, FOR_GRAPH_PASSES, USUAL
 from .refining import Refiner, words
 from .shrinking import MOST_TRIES
 from .steering import Steering
@@ -30,6 +33,9 @@ from .steering import Steering
 _OF_THE_REFERENCE, _OF_SHRINKING = 40, 40_000
 # After this many in a row come to nothing, the blocks make no program.
 _FRUITLESS_DRAWS = 300
+# For each pack that a dear compiler gets, the packs that its graph passes get, and their size.
+_SCREENED_PACKS, _IN_A_SCREENED_PACK = 4, 4
+_SHARED_OF_REFINING = 0.8
 _OF_ORDINARY_VALUES = frozenset([*VALUE_WORDS[:2], *ERROR_WORDS])
 
 
@@ -54,11 +60,13 @@ class _Search:
         self._judge, self._tally = Judge(target, supervisor), Tally()
         self.steering = Steering(memory.tried_pairs, memory.found)
         blocks = usable(unit.blocks.bindings, target)
-        self._generator = Generator(target, unit.prop.name, blocks, self.steering, seed)
+        generator = partial(Generator, target, unit.prop.name, blocks)
+        self._generator = generator(self.steering, seed, FOR_CODE if self._judge.screen else USUAL)
+        self._screened = generator(self.steering.apart(), f"{seed} screened", FOR_GRAPH_PASSES)
         self._refiner = Refiner(self._judge, unit, self._tally, self.steering, had, on_new, on_seen)
         self._fixed: list[tuple[Known, str]] = []
         self._size = self._judge.pack_size(self._judge.whole)
-        self.turns, self.identities = 0, set[str]()
+        self.turns, self.identities, self.refining_seconds = 0, set[str](), 0.0
 
     @property
     def _try_cost(self) -> float:
@@ -69,25 +77,48 @@ class _Search:
     @property
     def pack_cost(self) -> float:
         """In estimated milliseconds."""
-        return self._try_cost * math.sqrt(self._size)
+        return self._try_cost * math.sqrt(self._size) * (1.5 if self._judge.screen else 1)
 
     def try_pack(self, deadline: float = math.inf) -> bool:
         """Gives whether there was anything to try."""
-        pack, further = list[Evaluated](), self._generator.further_run()
-        while len(pack) < self._size:
-            drawn = (self._generator.program(further) for _ in range(_FRUITLESS_DRAWS))
+        pack = self._pack(self._generator, self._size)
+        self._try(pack, deadline)
+        if stage := self._judge.screen:
+            self._screen(stage, deadline)
+        self._judge.supervisor.recycle()
+        return bool(pack)
+
+    def _pack(self, generator: Generator, size: int) -> list[Evaluated]:
+        pack, further = list[Evaluated](), generator.further_run()
+        while len(pack) < size:
+            drawn = (generator.program(further) for _ in range(_FRUITLESS_DRAWS))
             if not (evaluated := next(filter(self._is_worth_trying, filter(None, drawn)), None)):
                 break
             pack.append(evaluated)
+        return pack
+
+    def _screen(self, stage: Stage, deadline: float) -> None:
+        """Looks for a program that fails in an early stage. The whole compiler then decides."""
+        for _ in range(_SCREENED_PACKS):
+            if time.monotonic() >= deadline:
+                return
+            pack = self._pack(self._screened, _IN_A_SCREENED_PACK)
+            verdicts = self._judge.all(pack, stage) if pack else []
+            self._tally.screened += sum(bool(verdict.compared) for verdict in verdicts)
+            if suspects := [x for x, own in zip(pack, verdicts, strict=True) if own.failure]:
+                self._try([min(suspects, key=lambda x: len(x.program.steps))], deadline)
+                return
+
+    def _try(self, pack: list[Evaluated], deadline: float) -> None:
         self.turns += len(pack)
         verdicts = self._judge.all(pack, self._judge.whole) if pack else []
         for evaluated, verdict in zip(pack, verdicts, strict=True):
             self._count(evaluated, verdict)
             if verdict.failure is not None:
                 tries = min(_OF_SHRINKING / self._try_cost + 10, MOST_TRIES)
+                began = time.monotonic()
                 self._refiner.refine(Failing(evaluated, verdict.failure), tries, deadline)
-        self._judge.supervisor.recycle()
-        return bool(pack)
+                self.refining_seconds += time.monotonic() - began
 
     def _is_worth_trying(self, evaluated: Evaluated) -> bool:
         share = self.steering.share(words(evaluated))
@@ -211,4 +242,6 @@ def hunt_programs(
     memory = UnitMemory(
         past.turns + search.turns, True, tried_pairs=steering.tried, found=dict(steering.found)
     )
-    return RoundResult(search.result(), memory, search.identities, time.monotonic() - began, False)
+    # A property that paid in full for its findings would get no further turn in a short hunt.
+    seconds = time.monotonic() - began - _SHARED_OF_REFINING * search.refining_seconds
+    return RoundResult(search.result(), memory, search.identities, seconds, False)

@@ -41,12 +41,17 @@ def first_stage(judge: Judge, failing: Failing) -> Stage:
     return whole
 
 
+def _mark(program: Program) -> int:
+    values = (x.tobytes() for run in program.runs for x in run.arrays.values())
+    return hash((program.identity, *values))
+
+
 class Shrinker:
     """It starts no try that would end after the deadline."""
 
     def __init__(self, judge: Judge, failing: Failing, deadline: float) -> None:
         self._judge, self._deadline = judge, deadline
-        self._seen: set[str] = set()
+        self._seen: set[int] = set()
         self._allow(MOST_TRIES)
         self._seconds_of_a_try = 0.0
         self.best, self.is_out_of_time = failing, time.monotonic() >= deadline
@@ -60,7 +65,7 @@ class Shrinker:
         self._improve(with_one_run)
 
     def drop_calls(self) -> None:
-        self._seen.add(self.best.evaluated.program.identity)
+        self._seen.add(_mark(self.best.evaluated.program))
         while self._improve(with_fewer_parts):
             pass
 
@@ -68,7 +73,6 @@ class Shrinker:
         self._allow(tries, seconds)
         while self._improve(with_plainer_inputs):
             pass
-        # Other values have the same identity.
         candidates = self._evaluated(with_plainer_values(self.best))
         self.best = next(self._failing(candidates), self.best)
 
@@ -83,8 +87,8 @@ class Shrinker:
 
     def _improve(self, edits: Callable[[Failing], Iterable[Program]]) -> bool:
         def is_new(program: Program) -> bool:
-            is_seen = program.identity in self._seen
-            self._seen.add(program.identity)
+            is_seen = (mark := _mark(program)) in self._seen
+            self._seen.add(mark)
             return not is_seen
 
         smaller = next(self._failing(self._evaluated(filter(is_new, edits(self.best)))), None)

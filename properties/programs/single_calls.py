@@ -12,6 +12,7 @@ from ..cases.subject import Subject
 from ..cases.views import make_view
 from ..judging.property import Property
 from ..judging.registry import property_of
+from .evaluating import common_sizes
 from .judging import Failing
 from .program import cotangent
 
@@ -25,14 +26,18 @@ class SingleCall(NamedTuple):
 def as_single_call(failing: Failing) -> SingleCall | None:
     """None where it needs what only a program has, such as a second run or one input twice."""
     program, observed = failing.evaluated.program, failing.observed
-    if len(program.steps) > 1 or len(program.runs) > 1:
+    first, evaluation = failing.evaluated.evaluations[0], failing.evaluated.evaluations[-1]
+    # A second call with other sizes is traced without them, as `shapes` traces a single call.
+    told = common_sizes(first.structures[0].call, evaluation.structures[0].call)
+    is_retraced = told and not (program.wrt or evaluation.target.backend.reads_sizes)
+    if len(program.steps) > 1 or (len(program.runs) > 1 and not is_retraced):
         return None
-    (step,), (run,), (evaluation,) = program.steps, program.runs, failing.evaluated.evaluations
+    (step,), run = program.steps, program.runs[-1]
     is_shared = run.hosts or len(set(step.operands)) < len(step.operands)
     if is_shared or any(step.sizes) or (observed is not None and observed.kind == "sharing"):
         return None
     subject, call = Subject(step.binding, evaluation.target), evaluation.structures[0].call
-    staging, directions = Staging(), []
+    staging, directions = Staging(told=told), []
     if program.wrt:
         wrt = tuple(i for i, name in enumerate(step.operands) if name in program.wrt)
         staging, directions = Staging(wrt=wrt), [cotangent(evaluation.shapes[step.results[0]])]

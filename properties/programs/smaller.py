@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from ...reference import dtypes
+from ...reference.dtypes import Array
 from ...reference.inputs.value_classes import counting, general, small_integers
 from ...reference.programs import Unfit, rounded
 from ...reference.rules.shapes import Shape
@@ -136,7 +137,21 @@ def with_plainer_inputs(failing: Failing) -> Iterator[Program]:
     lengths = sorted({n for x in shapes.values() for n in x.sizes if n > 1}, reverse=True)
     for old in lengths[:_MOST_SIZES_TRIED]:
         for new in dict.fromkeys(n for n in (2, old // 2 + 1, 1) if n < old):
+            yield from _cropped(evaluated.program, old, new)
             yield from _refilled(evaluated, partial(resized, old=old, new=new), (old, new))
+
+
+def _cropped(program: Program, old: int, new: int) -> Iterator[Program]:
+    """It keeps what new values would lose, such as a tie."""
+    if any(run.views for run in program.runs) or free_inputs(program) != program.inputs:
+        return
+
+    def cropped(x: Array) -> Array:
+        return np.array(x[tuple(slice(new if n == old else n) for n in x.shape)])
+
+    steps = tuple(_resized_step(step, old, new) for step in program.steps)
+    runs = (Run({name: cropped(x) for name, x in run.arrays.items()}) for run in program.runs)
+    yield replace(program, steps=steps, runs=tuple(runs))
 
 
 def with_plainer_values(failing: Failing) -> Iterator[Program]:

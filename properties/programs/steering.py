@@ -1,5 +1,6 @@
 """Leads a search toward what it has tried least, and away from its findings."""
 
+import copy
 import math
 import zlib
 from collections import Counter
@@ -16,6 +17,13 @@ class Steering:
         self._tried = bytearray(zlib.decompress(tried) if tried else _SLOTS)
         # By words with spaces between, how many findings had those in common.
         self.found = Counter(found)
+        self._salt = 0
+
+    def apart(self) -> "Steering":
+        """It shares the findings and the storage, and keeps its own count of what was tried."""
+        other = copy.copy(self)
+        other._salt += 1
+        return other
 
     @property
     def tried(self) -> bytes:
@@ -27,11 +35,11 @@ class Steering:
     def note(self, word: str) -> None:
         self._tried[self._slot(word)] = min(self.times(word) + 1, 255)
 
-    def novelty(self, weights: Mapping[str, int]) -> float:
+    def novelty(self, weights: Mapping[str, float]) -> float:
         return math.fsum(weight / (1 + self.times(word)) ** 2 for word, weight in weights.items())
 
     def _slot(self, word: str) -> int:
-        return zlib.crc32(word.encode()) % len(self._tried)
+        return zlib.crc32(word.encode(), self._salt) % len(self._tried)
 
     def note_finding(self, words: Collection[str]) -> None:
         self.found[" ".join(sorted(words))] += 1

@@ -43,6 +43,8 @@ class Tally:
     undecided_reason: str = ""
     # For a user's kernel, the coverage traits of all the calls in its domain.
     domain_traits: set[str] = field(default_factory=set)
+    # Programs that only a dear compiler's graph passes got.
+    screened: int = 0
     # For programs, the op/api of each call in them.
     apis: set[str] = field(default_factory=set)
 

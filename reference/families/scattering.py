@@ -69,6 +69,9 @@ class _AtOwnPoints(OnTape):
     def __init__(self, reduce: str | None) -> None:
         self._reduce = reduce
 
+    def cancels_paths(self, call: Call) -> bool:
+        return (self._reduce or call.attrs["reduce"]) in ("max", "min")
+
     def expect(
         self,
         op: Op,
@@ -78,7 +81,7 @@ class _AtOwnPoints(OnTape):
         directions: Sequence[Array],
     ) -> list[Expectation]:
         found = super().expect(op, call, wanted, stacks, directions)
-        if (self._reduce or call.attrs["reduce"]) not in ("max", "min"):
+        if not self.cancels_paths(call):
             return found
         return [_with_cancellation(x, call, directions) for x in found]
 

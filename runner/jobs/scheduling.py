@@ -73,55 +73,33 @@ def shares_by_op(units: Sequence[Unit], processes: int) -> list[deque[Unit]]:
     return shares
 
 
-class Scheduler:
-    """Unless each process has its own ops, it stays with one framework, to save an import."""
+class _ByOp:
+    """A process that has ended its own share helps with the longest."""
+
+    def __init__(self, shares: list[deque[Unit]]) -> None:
+        self._shares = shares
+
+    def next_unit(self, number: int) -> Unit | None:
+        share = self._shares[number] or max(self._shares, key=len)
+        return share.popleft() if share else None
+
+
+class _ByFramework:
+    """A process stays with one framework, to save an import."""
 
     def __init__(self, pool: JobPool, units: Sequence[Unit]) -> None:
-        self._pool, self._shares = pool, shares_by_op(units, len(pool))
+        self._pool = pool
         self._waiting: dict[Target, deque[Unit]] = defaultdict(deque)
         for unit in units:
             self._waiting[unit.subject.target.home].append(unit)
         # The targets that each process has run.
         self._started: dict[int, set[Target]] = defaultdict(set)
-        self._plain_failures: dict[Subject, set[object]] = defaultdict(set)
-
-    def start(self) -> None:
-        """Show that every target can run, before any work is done."""
-        jobs = [
-            (Job(home, _prepare, ([*dict.fromkeys(u.subject.target for u in units)],)), None)
-            for home, units in self._waiting.items()
-        ]
-        for finished in perform_all(self._pool, jobs):
-            finished.result()
-        for number, homes in enumerate(self._pool.homes):
+        for number, homes in enumerate(pool.homes):
             self._started[number] = {u.subject.target for h in homes for u in self._waiting[h]}
 
-    def run(self) -> Iterator[UnitResult | None]:
-        """Gives None at short intervals, while no unit finishes."""
-        self._give_out()
-        while self._pool.is_working:
-            if (finished := self._pool.wait(0.1)) is None:
-                yield None
-                continue
-            done: UnitResult = finished.result()
-            if done.unit.prop is VALUES:
-                new = (d.failing.failure.kind for d in done.confirmed_failures if not d.group.known)
-                self._plain_failures[done.unit.subject].update(new)
-            self._give_out()
-            yield done
-
-    def _give_out(self) -> None:
-        for number in self._pool.idle:
-            if unit := self._next_unit(number):
-                had = self._plain_failures[unit.subject]
-                self._pool.give(number, Job(unit.subject.target.home, _search, (unit, had)))
-
-    def _next_unit(self, number: int) -> Unit | None:
-        if not self._shares:
-            home = self._next_home(number)
-            return None if home is None else self._take(number, home)
-        share = self._shares[number] or max(self._shares, key=len)
-        return share.popleft() if share else None
+    def next_unit(self, number: int) -> Unit | None:
+        home = self._next_home(number)
+        return None if home is None else self._take(number, home)
 
     def _take(self, number: int, home: Target) -> Unit | None:
         """A process leaves a compiler to another that has it, unless much work is waiting."""
@@ -152,3 +130,40 @@ class Scheduler:
 
         homes = [home for home in self._waiting if repays_an_import(home)]
         return max(homes, key=work_for_one_more_process, default=None)
+
+
+class Scheduler:
+    def __init__(self, pool: JobPool, units: Sequence[Unit]) -> None:
+        self._pool, self._units = pool, units
+        self._plain_failures: dict[Subject, set[object]] = defaultdict(set)
+
+    def start(self) -> None:
+        """Show that every target can run, before any work is done."""
+        homes: dict[Target, list[Target]] = defaultdict(list)
+        for target in dict.fromkeys(unit.subject.target for unit in self._units):
+            homes[target.home].append(target)
+        jobs = [(Job(home, _prepare, (targets,)), None) for home, targets in homes.items()]
+        for finished in perform_all(self._pool, jobs):
+            finished.result()
+
+    def run(self) -> Iterator[UnitResult | None]:
+        """Gives None at short intervals, while no unit finishes."""
+        shares = shares_by_op(self._units, len(self._pool))
+        queue = _ByOp(shares) if shares else _ByFramework(self._pool, self._units)
+        self._give_out(queue)
+        while self._pool.is_working:
+            if (finished := self._pool.wait(0.1)) is None:
+                yield None
+                continue
+            done: UnitResult = finished.result()
+            if done.unit.prop is VALUES:
+                new = (d.failing.failure.kind for d in done.confirmed_failures if not d.group.known)
+                self._plain_failures[done.unit.subject].update(new)
+            self._give_out(queue)
+            yield done
+
+    def _give_out(self, queue: _ByOp | _ByFramework) -> None:
+        for number in self._pool.idle:
+            if unit := queue.next_unit(number):
+                had = self._plain_failures[unit.subject]
+                self._pool.give(number, Job(unit.subject.target.home, _search, (unit, had)))

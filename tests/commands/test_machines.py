@@ -124,6 +124,12 @@ def test_a_cluster_tells_of_a_finding_before_its_unit_ends(cluster, project):
     assert [finding["runs"] for finding in project.report["findings"]] == [0]
 
 
+def test_a_cluster_finds_a_program_of_several_calls(cluster, brief):
+    apis = "--api torch.Tensor.unfold --api torch.Tensor.neg_ --property memory"
+    run = brief(f"check --programs --target torch:aot {apis} --scheduler {cluster[0]}")
+    assert "program/negative_+unfold/memory/stray-write" in run.keys, run.stdout + run.stderr
+
+
 def test_an_unreachable_scheduler_exits_3(opconform):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))

@@ -99,6 +99,23 @@ def test_shards_of_right_programs_merge_to_a_green_run(brief, tmp_path):
     assert all(result["structures"] > 5 + 10 * result["undecided"] for result in results.values())
 
 
+def test_merged_shards_keep_a_failing_program(brief, tmp_path):
+    check = CHECK.replace("--property values", "")
+    for index in 1, 2:
+        brief(f"{check} --shard {index}/2 --out {index}", folder=tmp_path, preload=ONLY_AFTER_ABS)
+    run = brief("merge 1/report.json 2/report.json", folder=tmp_path)
+    assert (run.status, KEY in run.keys) == (1, True), run.stdout + run.stderr
+    assert "torch.exp(t0)" in run.path(KEY, "repro").read_text()
+
+
+def test_inductors_graph_passes_choose_a_program_that_the_whole_compiler_gets_wrong(opconform):
+    apis = "--api torch.zeros --api torch.cumsum"
+    run = opconform(f"check --programs --target torch:inductor --property values {apis} --jobs 1")
+    finding = run.finding("program/cumulative_sum+zeros/values/wrong-dtype")
+    assert (finding["stage"], finding["failed_runs"]) == ("Inductor's graph passes", 1)
+    assert run.report["results"][0]["screened"] > 0
+
+
 def test_an_api_that_no_program_can_call_is_not_green(brief):
     run = brief(
         "check --programs --target torch:eager --jobs 1 --api torch.exp --api torch.fft.fft"

@@ -23,7 +23,9 @@ def _pad(op: str, arguments: str, *parts: Part) -> Binding:
 def _xla_pad(c: CallSite) -> str:
     widths = c.attrs.before, c.attrs.after, interior_widths(c)
     lists = ", ".join(f"tf.constant({list(x)}, tf.int64)" for x in widths)
-    return f"xla.pad(x, tf.constant({{value}}, x.dtype), {lists})"
+    # While it traces, tf.constant makes no boolean of a number.
+    value = bool(c.attrs.value) if c.dtypes[0] == "bool" else "{value}"
+    return f"xla.pad(x, tf.constant({value}, x.dtype), {lists})"
 
 
 BINDINGS = [

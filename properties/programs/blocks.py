@@ -14,7 +14,7 @@ PROGRAMS = Binding(PROGRAM, PROGRAM, (Form("plain", ""),))
 
 Block = tuple[Binding, Form]
 # Each property's part of a run's time.
-SHARES = {"values": 1.0, "memory": 0.8, "gradients": 0.5}
+SHARES = {"values": 1.0, "memory": 0.8, "gradients": 0.8}
 
 
 @dataclass(frozen=True)

@@ -115,9 +115,9 @@ class Generator:
         """Programs that are compiled together get the same kind, since one recompiles them all."""
         weights: dict[Further, float] = {other_values: 5}
         if self._target.mode_spec.reuses_code:
-            weights[other_sizes] = self._mix.of_dear_runs * (2 if self._prop == "values" else 1)
+            weights[other_sizes] = self._mix.of_other_sizes * (2 if self._prop == "values" else 1)
         if self._prop == "memory":
-            share = self._mix.of_dear_runs * self._steering.share({OVERLAP})
+            share = self._mix.of_overlap * self._steering.share({OVERLAP})
             changed = 2 * share * self._steering.share({CHANGED_OVERLAP})
             weights |= {other_strides: 2, overlapping: share, other_overlap: changed}
         return self._chance.choices(list(weights), list(weights.values()))[0]

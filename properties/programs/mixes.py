@@ -18,8 +18,9 @@ class Mix(NamedTuple):
     further_steps: tuple[int, ...]
     # The share of first operands that have a high rank or a very long axis.
     of_odd_sizes: float
-    # Scales the odds of a second run with other sizes, or with inputs that overlap.
-    of_dear_runs: float = 1
+    # These scale the odds of a second run with other sizes, and of inputs that overlap.
+    of_other_sizes: float = 1
+    of_overlap: float = 1
     # In estimated milliseconds, where one program costs less than a call of the whole mode.
     cost: float | None = None
 
@@ -37,7 +38,9 @@ FOR_GRAPH_PASSES = USUAL._replace(
     chains=tuple(x for x in CHAINS if not (x.is_large or x in CHAINS_FOR_CODE)),
     lengths=(2, 3, 3, 4, 4, 5, 6, 8),
     of_odd_sizes=0.02,
-    of_dear_runs=0.7,
+    of_other_sizes=0.7,
+    # AOTAutograd handles overlap, and `torch:aot` tests that for less.
+    of_overlap=0.25,
     cost=160,
 )
 # Generating code costs by the step, so its programs are short.
@@ -48,5 +51,6 @@ FOR_CODE = Mix(
     (2, 3, 3, 3, 4, 4, 5, 7),
     (0, 0, 0, 1),
     of_odd_sizes=0.08,
-    of_dear_runs=0.3,
+    of_other_sizes=0.3,
+    of_overlap=0.1,
 )

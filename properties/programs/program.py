@@ -18,6 +18,8 @@ PROGRAM = "program"
 OVERLAP = "overlap"
 # For a write to inputs that share memory in only some runs. Which ops it has does not matter.
 CHANGED_OVERLAP = "changed-overlap"
+# For a compiled gradient that is wrong once an input has been written to. Any op would show it.
+LATE_WRITE = "write-before-backward"
 # A large input repeats this many values, so that its repro script stays short.
 PERIOD = 61
 # Never to change, since no case file holds its cotangents.

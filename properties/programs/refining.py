@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
+from ...adapters.backend import EAGER
 from ...reference.programs import Unfit
 from ..cases.subject import Subject
 from ..cases.traits import FAILURE_WORDS, Traits, traits
@@ -20,7 +21,7 @@ from ..search.units import Unit
 from .evaluating import Evaluated, evaluate
 from .failures import ProgramFailure
 from .judging import Failing, Judge
-from .program import CHANGED_OVERLAP, OVERLAP
+from .program import CHANGED_OVERLAP, LATE_WRITE, OVERLAP, PROGRAM
 from .shrinking import STAND_INS, Shrinker, is_alike
 from .single_calls import SingleCall, as_single_call
 from .smaller import without_step
@@ -41,7 +42,15 @@ def words(evaluated: Evaluated) -> set[str]:
         )
         for word in (step.word, *(f"{step.word}:{x.dtype}" for x in structure.call.inputs[:1]))
     }
-    return found | {OVERLAP} if any(run.hosts for run in evaluated.program.runs) else found
+    return found | circumstances(evaluated)
+
+
+def circumstances(evaluated: Evaluated) -> set[str]:
+    """Where a shrunk program still has one, that is the likely cause, whatever its ops."""
+    program, (evaluation, *_) = evaluated.program, evaluated.evaluations
+    found = {OVERLAP} if any(run.hosts for run in program.runs) else set()
+    is_written = any(evaluation.values[x].buffer.written is not None for x in program.inputs)
+    return found | {LATE_WRITE} if program.wrt and is_written else found
 
 
 class Refiner:
@@ -76,6 +85,11 @@ class Refiner:
             shrinker.drop_runs()
         if not (_has_changed_overlap(shrinker.best) and self._is_old(shrinker.best)):
             shrinker.drop_calls()
+        common = _common_key(shrinker)
+        if common and (known := self._known(common, shrinker.best.traits)):
+            self._steering.note_finding([LATE_WRITE])
+            self.add(replace(self._failure(shrinker.best, known, "", common), key=common))
+            return
         if not self._is_old(shrinker.best):
             shrinker.simplify_inputs(tries, _simplifying_seconds(deadline))
         single = as_single_call(shrinker.best)
@@ -142,12 +156,12 @@ class Refiner:
 
     def _add_program(self, failing: Failing, shrinker: Shrinker, deadline: float) -> None:
         smallest = shrinker.best
-        self._steering.note_finding(own := smallest.evaluated.program.name.split("+"))
-        if OVERLAP in own:
-            # Overlap is then the likely cause, whatever the ops.
-            self._steering.note_finding([OVERLAP])
+        self._steering.note_finding(smallest.evaluated.program.name.split("+"))
+        for word in circumstances(smallest.evaluated):
+            self._steering.note_finding([word])
+        common = _common_key(shrinker)
         if smallest.key not in self._general:
-            is_general = self._is_old(smallest) or _has_changed_overlap(smallest)
+            is_general = common or self._is_old(smallest) or _has_changed_overlap(smallest)
             self._general[smallest.key] = smallest if is_general else shrinker.generalized()
         general = self._general[smallest.key]
         if core := _kept_words(smallest, general):
@@ -161,7 +175,7 @@ class Refiner:
         ):
             smallest = general
         stage = shrinker.stage.name if shrinker.stage else ""
-        found = self._failure(smallest, known, stage, general.key)
+        found = self._failure(smallest, known, stage, common or general.key)
         if self._is_old(smallest):
             self.add(found)
         elif shrinker.is_out_of_time and self._may_be_old(smallest):
@@ -253,6 +267,16 @@ class Refiner:
             if failing.failure.symptom not in FATAL or failing.failure.symptom == "timeout":
                 break
         return replace(found, runs=runs)
+
+
+def _common_key(shrinker: Shrinker) -> str | None:
+    """For a cause that no stand-in could show, since the ops must keep their operands."""
+    best = shrinker.best
+    is_compiled = shrinker.stage not in (None, EAGER)
+    is_of_a_gradient = best.prop == "gradients" and not best.failure.has_stopped
+    if is_compiled and is_of_a_gradient and LATE_WRITE in circumstances(best.evaluated):
+        return f"{PROGRAM}/{LATE_WRITE}/gradients/{best.failure.symptom}"
+    return None
 
 
 def _simplifying_seconds(deadline: float) -> float:

@@ -114,7 +114,7 @@ def without_step(evaluated: Evaluated, index: int) -> Iterator[Program]:
     varied = [name for name in step.results if evaluation.made[name].is_varied]
     outputs = tuple(name for name in program.outputs if name not in step.results)
     yield replace(rest, runs=tuple(runs), outputs=outputs, wrt=(*program.wrt, *varied))
-    for operand in dict.fromkeys(step.operands):
+    for operand in dict.fromkeys(step.operands) if len(step.results) == 1 else ():
         if shapes[operand] == shapes[step.results[0]]:
             yield _substituted(rest, step.results[0], operand)
 

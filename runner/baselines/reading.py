@@ -14,7 +14,7 @@ from ...properties import case_files
 from ...properties.cases.traits import require_trait
 from ...properties.cases.verdicts import SYMPTOMS
 from ...properties.judging.registry import PROPERTIES
-from ...properties.programs.program import CHANGED_OVERLAP, OVERLAP
+from ...properties.programs.program import CHANGED_OVERLAP, LATE_WRITE, OVERLAP
 from ...properties.stored_files import BadFile, read_text
 from ...reference.catalogue import CATALOGUE
 from ...reports import coverage
@@ -103,7 +103,9 @@ def _checked(defect: Defect) -> Defect:
             if is_of_programs(api):
                 for word in api[:_LONGEST_KEY].partition("/")[2].split("+"):
                     require_known(
-                        word.removesuffix("_"), [*CATALOGUE, OVERLAP, CHANGED_OVERLAP], "op"
+                        word.removesuffix("_"),
+                        [*CATALOGUE, OVERLAP, CHANGED_OVERLAP, LATE_WRITE],
+                        "op",
                     )
             else:
                 require_known(api[:_LONGEST_KEY], apis, "op/api")

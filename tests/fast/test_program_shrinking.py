@@ -1,6 +1,7 @@
 """How a failing program is made small, and told from a known one."""
 
 import math
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -134,3 +135,12 @@ def test_one_call_that_is_traced_again_is_that_call_with_unknown_sizes():
     program = Program(steps, ("t",), (floats(x=[[1, 2]]), floats(x=[[1, 2, 3]])))
     single = as_single_call(Failing(evaluate(program, target), Failure("crash", "")))
     assert (single.prop.name, single.case.structure.staging.told) == ("shapes", ((1, None),))
+
+
+def test_a_call_with_two_results_is_dropped_with_both():
+    sort = replace(step("v", "sort_with_indices", "sort", "x"), results=("v", "i"))
+    steps = sort, step("t", "negative", "neg", "i"), step("u", "exp", "exp", "v")
+    program = Program(steps, ("t", "u"), (floats(x=[2, 1]),))
+    for smaller in with_fewer_parts(Failing(evaluate(program, TORCH), Failure("crash", ""))):
+        made = {*smaller.inputs, *(name for x in smaller.steps for name in x.results)}
+        assert made.issuperset(name for x in smaller.steps for name in x.operands)

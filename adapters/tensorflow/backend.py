@@ -143,7 +143,8 @@ class TensorFlow(Backend):
     no_rule = re.compile(NO_DERIVATIVE)
     declines_program = re.compile(
         f"{_NEEDS_STATIC_SIZES.pattern}|must be a compile-time constant|array need to be known"
-        "|Cannot infer argument `num`"
+        "|Cannot infer argument `num`|not implemented dynamic sized slice"
+        "|doesn't (yet support dynamic split|support split for the dynamic) dimension"
     )
     vjp_source = _PRIMITIVES["vjp"]
     without_gpus = {"CUDA_VISIBLE_DEVICES": ""}

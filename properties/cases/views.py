@@ -47,6 +47,16 @@ def make_view(sizes: tuple[int, ...], arrangement: str, chance: random.Random) -
     )
 
 
+def view_like(view: View, old: tuple[int, ...], new: tuple[int, ...]) -> View:
+    """For other sizes, with the same order of axes, the same broadcasts, and gaps where it had."""
+    strides, old_span, span = [0] * len(new), 1, 1
+    for axis in sorted(range(len(new)), key=lambda axis: (view.strides[axis], old[axis])):
+        if stride := view.strides[axis]:
+            strides[axis] = span + (stride > old_span)
+            old_span, span = stride * old[axis], strides[axis] * new[axis]
+    return View(tuple(strides), view.offset, view.offset + span + _MARGIN)
+
+
 def offsets(sizes: tuple[int, ...], view: View) -> Array:
     """The place in the buffer of each element."""
     places = np.full(sizes, view.offset)

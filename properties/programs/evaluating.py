@@ -88,6 +88,12 @@ class Evaluation:
             raise Unfit("its type cannot hold a length")
         if not subject.op.values.can_fill(call):
             raise Unfit("an operand has too few elements for the count that it promises")
+        if (
+            wrt
+            and step.binding.derivatives is not None
+            and "reverse" not in step.binding.derivatives
+        ):
+            raise Unfit(f"{step.binding.api} has no derivative")
         structure = Structure(call, step.form, staging)
         if reason := subject.excludes(structure):
             raise Unfit(f"{step.binding.api} {reason}")

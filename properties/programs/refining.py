@@ -93,7 +93,9 @@ class Refiner:
         if not self._is_old(shrinker.best):
             shrinker.simplify_inputs(tries, _simplifying_seconds(deadline))
         single = as_single_call(shrinker.best)
-        if single is None or not self._add_single_call(single, shrinker.best):
+        if single is None and _is_one_imprecise_call(shrinker.best):
+            self._leave_undecided("it shrank to one call that is too large for that op's own rule")
+        elif single is None or not self._add_single_call(single, shrinker.best):
             self._add_program(failing, shrinker, deadline)
         elif rest := self._failing_without(failing, shrinker.best):
             self._tally.failed -= 1
@@ -267,6 +269,13 @@ class Refiner:
             if failing.failure.symptom not in FATAL or failing.failure.symptom == "timeout":
                 break
         return replace(found, runs=runs)
+
+
+def _is_one_imprecise_call(failing: Failing) -> bool:
+    """Only its op's own rule knows what a derivative may lose on the way, as to an underflow."""
+    program = failing.evaluated.program
+    is_one_call = len(program.steps) == len(program.runs) == 1 and not program.runs[0].hosts
+    return is_one_call and failing.prop == "gradients" and failing.failure.symptom == "imprecise"
 
 
 def _common_key(shrinker: Shrinker) -> str | None:

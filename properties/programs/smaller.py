@@ -12,7 +12,7 @@ from ...reference.dtypes import Array
 from ...reference.inputs.value_classes import counting, general, small_integers
 from ...reference.programs import Unfit, rounded
 from ...reference.rules.shapes import Shape
-from ..cases.views import view_of
+from ..cases.views import as_viewed, view_like, view_of
 from .building import refilled
 from .evaluating import Evaluated
 from .further_runs import free_inputs, resized
@@ -180,18 +180,31 @@ def _refilled(
     evaluated: Evaluated, changed: Callable[[Shape], Shape], lengths: tuple[int, int] = (0, 0)
 ) -> Iterator[Program]:
     program, target = evaluated.program, evaluated.evaluations[0].target
-    if any(run.views for run in program.runs):
+    if any(run.hosts for run in program.runs):
         return
     program = replace(program, steps=tuple(_resized_step(step, *lengths) for step in program.steps))
     with contextlib.suppress(Unfit):
         shapes = ({name: changed(x) for name, x in run.shapes.items()} for run in program.runs)
-        yield replace(program, runs=tuple(refilled(program, x, target, 0, general) for x in shapes))
+        plain = (refilled(program, x, target, 0, general) for x in shapes)
+        yield replace(program, runs=tuple(map(_laid_out_like, plain, program.runs)))
+
+
+def _laid_out_like(run: Run, other: Run) -> Run:
+    views = {
+        x: view_like(view, other.arrays[x].shape, run.arrays[x].shape)
+        for x, view in other.views.items()
+    }
+    viewed = {x: as_viewed(run.arrays[x][np.newaxis], view)[0] for x, view in views.items()}
+    return Run({**run.arrays, **viewed}, views)
 
 
 def _resized_step(step: Step, old: int, new: int) -> Step:
     shape = step.attrs.get("shape")
     if not isinstance(shape, tuple):
         return step
-    return replace(
-        step, attrs={**step.attrs, "shape": tuple(new if n == old else n for n in shape)}
-    )
+    sizes = [new if n == old else n for n in shape]
+    if step.binding.op == "reshape" and old and old not in shape and -1 not in shape and shape:
+        # The length is then a factor of some size, most likely of the largest.
+        largest = max(range(len(sizes)), key=lambda i: sizes[i] if isinstance(sizes[i], int) else 0)
+        sizes[largest] = -1
+    return replace(step, attrs={**step.attrs, "shape": tuple(sizes)})

@@ -244,3 +244,9 @@ def test_a_split_is_left_out_for_its_number_of_pieces_and_not_for_their_sizes():
     assert expected(Program((halves,), ("t",), (run,)))[0, "result", "t"] == [1]
     with pytest.raises(Unfit, match="pieces"):
         expected(Program((step("t", "unstack", "unbind", "x"),), ("t",), (run,)))
+
+
+def test_an_api_without_a_derivative_is_not_differentiated():
+    steps = (step("t", "i1", "special.modified_bessel_i1", "x"),)
+    with pytest.raises(Unfit, match="no derivative"):
+        expected(Program(steps, ("t",), (floats(x=[1]),), ("x",)))

@@ -144,3 +144,11 @@ def test_a_call_with_two_results_is_dropped_with_both():
     for smaller in with_fewer_parts(Failing(evaluate(program, TORCH), Failure("crash", ""))):
         made = {*smaller.inputs, *(name for x in smaller.steps for name in x.results)}
         assert made.issuperset(name for x in smaller.steps for name in x.operands)
+
+
+def test_a_strided_input_shrinks_with_the_order_of_its_axes_and_its_gaps():
+    steps = (step("t", "reshape", "reshape", "x", shape=(1200,)),)
+    run = Run({"x": np.ones((40, 30), np.float32)}, {"x": View((1, 45), 0, 1400)})
+    failing = Failing(evaluate(Program(steps, ("t",), (run,)), TORCH), Failure("crash", ""))
+    (run,) = next(with_plainer_inputs(failing)).runs
+    assert (run.arrays["x"].shape, run.views["x"].strides) == ((2, 30), (1, 3))

@@ -143,7 +143,7 @@ class Torch(Backend):
         r"|output of a function that returns multiple views|derivative for .* is not implemented"
         r"|a leaf Variable that requires grad is being used in an in-place"
         r"|Could not (guard on|extract specialized integer from) data-dependent"
-        r"|non-broadcasting semantics require u\d"
+        r"|non-broadcasting semantics require u\d|as_strided\(\) is non-compositional"
         r"|functionalization encountered a tensor being mutated that has internal overlap"
     )
     vjp_source = _autograd("reverse")["vjp"]

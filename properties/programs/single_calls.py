@@ -37,7 +37,8 @@ def as_single_call(failing: Failing) -> SingleCall | None:
     if is_shared or any(step.sizes) or (observed is not None and observed.kind == "sharing"):
         return None
     subject, call = Subject(step.binding, evaluation.target), evaluation.structures[0].call
-    staging, directions = Staging(told=told), []
+    is_refused = bool(told) and failing.failure.symptom == "rejects-valid"
+    staging, directions = Staging(told=told, inferring=is_refused), []
     if program.wrt:
         wrt = tuple(i for i, name in enumerate(step.operands) if name in program.wrt)
         staging, directions = Staging(wrt=wrt), [cotangent(evaluation.shapes[step.results[0]])]

@@ -43,7 +43,9 @@ _OF_CHAINS_AT_FIRST, _FIRST_TURNS = 0.8, 6
 # and, of the newest result:
 #   c  computes on it      k  copies it, which a compiler may leave out
 #   s  takes a view of it  x  writes to it
+#   p  multiplies it by a new input, whose gradient then needs it as it was
 _HAZARDS = "rw vw ru vu rcu vcu vcw wr wru wvu wvu wvw vwr rwr vvwr kw kcw vkw vkcw vkcw kx rsx"
+_HAZARDS_OF_GRADIENTS = "rpw rpu kpw vkpw vkpw vcpw wp wrp vwp rwp"
 # The weights of the kinds of step in other programs.
 _OF_WRITES, _OF_LAYOUTS, _OF_COMMON_OPS, _OF_ANY_OP = 1.0, 2.0, 3.0, 3.0
 # The share of chains of two links in which both are varied.
@@ -117,9 +119,10 @@ class Generator:
         if self._target.mode_spec.reuses_code:
             weights[other_sizes] = self._mix.of_other_sizes * (2 if self._prop == "values" else 1)
         if self._prop == "memory":
-            share = self._mix.of_overlap * self._steering.share({OVERLAP})
-            changed = 2 * share * self._steering.share({CHANGED_OVERLAP})
-            weights |= {other_strides: 2, overlapping: share, other_overlap: changed}
+            share, odds = self._steering.share, self._mix.of_overlap
+            weights[other_strides] = 2
+            weights[overlapping] = odds * share({OVERLAP})
+            weights[other_overlap] = 2 * odds * share({CHANGED_OVERLAP})
         return self._chance.choices(list(weights), list(weights.values()))[0]
 
     def program(self, further: Further) -> Evaluated | None:
@@ -182,7 +185,8 @@ class Generator:
         if is_hazard:
             self._add_hazard(builder)
         if chain or is_hazard:
-            further = 0 if is_opening else chance.choice(self._mix.further_steps)
+            is_bare = is_opening or (chain and chain[0] in CHAINS_FOR_CODE)
+            further = 0 if is_bare else chance.choice(self._mix.further_steps)
             length = min(len(builder.steps) + further, MOST_STEPS)
         for _ in range(4 * length):
             if len(builder.steps) < length:
@@ -199,7 +203,9 @@ class Generator:
         return self._chance.choices(groups, [weight for _, weight in groups])[0][0]
 
     def _add_hazard(self, builder: Builder) -> None:
-        for letter in self._chance.choice(_HAZARDS.split()):
+        needs_product = self._prop == "gradients" and self._chance.random() < 0.7
+        hazards = _HAZARDS_OF_GRADIENTS if needs_product and self._products else _HAZARDS
+        for letter in self._chance.choice(hazards.split()):
             for _ in range(_TRIES_FOR_A_STEP):
                 name = newest = builder.usable[-1] if builder.usable else None
                 if name is not None and letter in "rvwu":
@@ -216,8 +222,7 @@ class Generator:
             return self._layouts
         if letter == "k" and self._copies:
             return self._copies
-        # A product's backward pass needs its operands as they were before any write.
-        if self._prop == "gradients" and self._products and self._chance.random() < 0.5:
+        if letter == "p":
             return self._products
         return self._group(may_write=False)
 
@@ -256,7 +261,7 @@ class Generator:
     def _sizes(self, chain: Chain | None = None) -> tuple[int, ...]:
         if chain and chain.is_large:
             return large_sizes(self._chance, chain.ranks)
-        if chain in CHAINS_FOR_CODE and self._chance.random() < 0.5:
+        if chain in CHAINS_FOR_CODE and self._chance.random() < 0.65:
             # Each op has vector code and scalar code, and only the shortest loops get the second.
             return (1,) * self._chance.choice((1, 2))
         return first_sizes(self._chance, self._mix.of_odd_sizes, chain.ranks if chain else ())
@@ -276,7 +281,8 @@ class Generator:
         count = 2 if definition.takes_any_count else definition.least_inputs
         if ops[op][0][1].in_place:
             return builder.extend(ops[op], name, 0, manner, 0.9, partner)
-        return builder.extend(ops[op], name, chance.choice([0, *range(count)]), manner, 0.5)
+        reuse = 0 if ops is self._products else 0.5
+        return builder.extend(ops[op], name, chance.choice([0, *range(count)]), manner, reuse)
 
     def _operand(self, builder: Builder, is_written: bool) -> str | None:
         """Mostly the newest value. A write goes mostly to the first input, or to a view of it."""

@@ -36,6 +36,7 @@ USUAL = Mix(
 # A dear compiler is tested in two parts. Its graph passes are quick, and seldom look at sizes.
 FOR_GRAPH_PASSES = USUAL._replace(
     chains=tuple(x for x in CHAINS if not (x.is_large or x in CHAINS_FOR_CODE)),
+    of_hazards={**USUAL.of_hazards, "gradients": 0.7},
     lengths=(2, 3, 3, 4, 4, 5, 6, 8),
     of_odd_sizes=0.02,
     of_other_sizes=0.7,

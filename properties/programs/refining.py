@@ -18,6 +18,7 @@ from ..search.known import Known
 from ..search.shrinking import FailingCase
 from ..search.tally import Tally
 from ..search.units import Unit
+from .blocks import usable
 from .evaluating import Evaluated, evaluate
 from .failures import ProgramFailure
 from .judging import Failing, Judge
@@ -48,7 +49,8 @@ def words(evaluated: Evaluated) -> set[str]:
 def circumstances(evaluated: Evaluated) -> set[str]:
     """Where a shrunk program still has one, that is the likely cause, whatever its ops."""
     program, (evaluation, *_) = evaluated.program, evaluated.evaluations
-    found = {OVERLAP} if any(run.hosts for run in program.runs) else set()
+    has_overlap = any(run.hosts for run in program.runs) and program.name != CHANGED_OVERLAP
+    found = {OVERLAP} if has_overlap else set()
     is_written = any(evaluation.values[x].buffer.written is not None for x in program.inputs)
     return found | {LATE_WRITE} if program.wrt and is_written else found
 
@@ -91,6 +93,9 @@ class Refiner:
             self.add(replace(self._failure(shrinker.best, known, "", common), key=common))
             return
         if not self._is_old(shrinker.best):
+            if _has_changed_overlap(shrinker.best):
+                assert self._unit.blocks is not None
+                shrinker.double_in_place(usable(self._unit.blocks.bindings, self._judge.target))
             shrinker.simplify_inputs(tries, _simplifying_seconds(deadline))
         single = as_single_call(shrinker.best)
         if single is None and _is_one_imprecise_call(shrinker.best):

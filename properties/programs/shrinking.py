@@ -3,18 +3,25 @@
 import itertools
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ...adapters.backend import EAGER, Stage
 from ...reference.catalogue import CATALOGUE
 from ...reference.programs import Unfit
 from ..cases.verdicts import Failure, have_like_messages
-from .blocks import usable
+from .blocks import Block, usable
 from .evaluating import Evaluated, evaluate
 from .judging import Failing, Judge
 from .program import Program, Step
-from .smaller import with_fewer_parts, with_one_run, with_plainer_inputs, with_plainer_values
+from .smaller import (
+    with_a_plain_write,
+    with_fewer_parts,
+    with_one_run,
+    with_plainer_inputs,
+    with_plainer_values,
+)
 from .source import body, numbered
 
 # One wrong element may lie in a result, or in an input that the shrinker has made of it.
@@ -75,6 +82,10 @@ class Shrinker:
             pass
         candidates = self._evaluated(with_plainer_values(self.best))
         self.best = next(self._failing(candidates), self.best)
+
+    def double_in_place(self, blocks: Sequence[Block]) -> None:
+        self._allow(MOST_TRIES)
+        self._improve(partial(with_a_plain_write, blocks=blocks))
 
     def generalized(self) -> Failing:
         """With a stand-in for each step that can have one, so that one cause has one key."""

@@ -1,7 +1,7 @@
 """Programs that are one edit simpler than a failing one. Many of them are `Unfit`."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,6 +13,7 @@ from ...reference.inputs.value_classes import counting, general, small_integers
 from ...reference.programs import Unfit, rounded
 from ...reference.rules.shapes import Shape
 from ..cases.views import as_viewed, view_like, view_of
+from .blocks import Block
 from .building import refilled
 from .evaluating import Evaluated
 from .further_runs import free_inputs, resized
@@ -125,6 +126,19 @@ def _substituted(program: Program, old: str, new: str) -> Program:
 
     outputs = tuple(name for name in program.outputs if name != old)
     return replace(program, steps=tuple(map(renamed, program.steps)), outputs=outputs)
+
+
+def with_a_plain_write(failing: Failing, blocks: Sequence[Block]) -> Iterator[Program]:
+    """Where any write would do, one that doubles every element is the easiest to follow."""
+    program, shapes = failing.evaluated.program, failing.evaluated.evaluations[0].shapes
+    write = next(step for step in program.steps if step.form.in_place)
+    two = {"two": dtypes.round_to(np.array([2]), shapes[write.operands[0]].dtype)}
+    runs = tuple(replace(run, arrays={**run.arrays, **two}) for run in program.runs)
+    for binding, form in blocks:
+        if binding.op == "multiply" and form.in_place:
+            doubling = Step(binding, form, (write.operands[0], "two"), {}, write.results)
+            steps = tuple(doubling if step is write else step for step in program.steps)
+            yield replace(program, steps=steps, runs=runs).pruned()
 
 
 def with_plainer_inputs(failing: Failing) -> Iterator[Program]:

@@ -100,7 +100,7 @@ def test_shards_of_right_programs_merge_to_a_green_run(brief, tmp_path):
 
 
 def test_merged_shards_keep_a_failing_program(brief, tmp_path):
-    check = CHECK.replace("--property values", "")
+    check = CHECK.replace(" --property values", "")
     for index in 1, 2:
         brief(f"{check} --shard {index}/2 --out {index}", folder=tmp_path, preload=ONLY_AFTER_ABS)
     run = brief("merge 1/report.json 2/report.json", folder=tmp_path)

@@ -11,13 +11,14 @@ from program_parts import TORCH, floats, step
 from opconform.adapters.staging import View
 from opconform.adapters.targets import Target
 from opconform.properties.cases.verdicts import Failure, Verdict
-from opconform.properties.programs.blocks import Blocks
+from opconform.properties.programs.blocks import Blocks, usable
 from opconform.properties.programs.evaluating import evaluate
 from opconform.properties.programs.judging import Failing, Judge
 from opconform.properties.programs.program import Program, Run, Step
 from opconform.properties.programs.refining import Refiner
 from opconform.properties.programs.single_calls import as_single_call
 from opconform.properties.programs.smaller import (
+    with_a_plain_write,
     with_fewer_parts,
     with_plainer_inputs,
     with_plainer_values,
@@ -152,3 +153,10 @@ def test_a_strided_input_shrinks_with_the_order_of_its_axes_and_its_gaps():
     failing = Failing(evaluate(Program(steps, ("t",), (run,)), TORCH), Failure("crash", ""))
     (run,) = next(with_plainer_inputs(failing)).runs
     assert (run.arrays["x"].shape, run.views["x"].strides) == ((2, 30), (1, 3))
+
+
+def test_any_write_may_become_a_doubling():
+    failing = failing_of(step("w", "negative", "Tensor.neg_", "x"), step("t", "exp", "exp", "x"))
+    (program,) = with_a_plain_write(failing, usable(TORCH.backend.bindings, TORCH))
+    (buffer,) = (x for x in evaluate(program, TORCH).observed if x.name == "x")
+    assert buffer.expectation.values.tolist() == [[6, 10]]

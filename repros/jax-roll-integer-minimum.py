@@ -1,0 +1,28 @@
+# jax.numpy.roll gives wrong values.
+# Seen on jax 0.10.2, jit, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import numpy as np
+import jax
+import jax.numpy as jnp
+
+jax.config.update("jax_enable_x64", True)
+
+
+def call(x):
+    return jnp.roll(x, jnp.array((-9223372036854775808,), int), None)
+
+
+run = jax.jit(call)
+
+
+with jax.default_device(jax.devices("cpu")[0]):
+    x = jnp.asarray(np.array([[1.0], [2.0], [3.0]], "float32"))
+    expected = np.array([[3.0], [1.0], [2.0]], "float32")
+    print("expected: float32", expected.shape, expected.tolist(), flush=True)
+    result = run(x)
+    observed = np.asarray(result)
+    print("observed:", result.dtype, observed.shape, observed.tolist())
+    right = result.dtype == jnp.float32 and observed.shape == expected.shape
+    sys.exit(0 if right and str(observed.tolist()) == str(expected.tolist()) else 1)

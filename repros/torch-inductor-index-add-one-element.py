@@ -1,0 +1,32 @@
+# torch.Tensor.index_add_ refuses a valid call.
+# Seen on torch 2.13.0+cpu, inductor, cpu. This script exits 0 once that is fixed.
+
+import sys
+
+import numpy as np
+import torch
+
+
+def call(x, indices, updates):
+    x.index_add_(0, indices, updates, alpha=7)
+    return x
+
+
+run = torch.compile(call, backend="inductor", fullgraph=True, dynamic=False)
+
+
+x = torch.tensor([1.0], dtype=torch.float32)
+indices = torch.tensor([0, 0, 0, 0], dtype=torch.int32)
+updates = torch.tensor([21.0, 22.0, 23.0, 24.0], dtype=torch.float32)
+expected = np.array([631.0], "float64")
+print("expected: float32", expected.shape, expected.tolist(), flush=True)
+try:
+    result = run(x, indices, updates)
+except Exception as error:
+    print("observed:", type(error).__name__, error)
+    raise
+observed = result.numpy(force=True)
+print("observed:", result.dtype, observed.shape, observed.tolist())
+right = result.dtype == torch.float32 and observed.shape == expected.shape
+bound = np.array([0.0], "float64")  # the most that rounding can explain
+sys.exit(0 if right and np.all(abs(observed - expected) <= bound) else 1)

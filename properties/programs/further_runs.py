@@ -77,10 +77,13 @@ def other_strides(program: Program, target: Target, chance: random.Random) -> Pr
             x.ndim and arrangement in ARRANGEMENTS and (name in free or arrangement != "broadcast")
         ):
             views[name] = make_view(x.shape, arrangement, chance)
-    arrays = dict(first.arrays)
-    arrays |= {name: as_viewed(arrays[name][None], view)[0] for name, view in views.items()}
-    run = Run(arrays, views)
+    run = with_views(first, views)
     return replace(program, runs=chance.choice([(first, run), (run,)]))
+
+
+def with_views(run: Run, views: dict[str, View]) -> Run:
+    viewed = {name: as_viewed(run.arrays[name][None], view)[0] for name, view in views.items()}
+    return Run({**run.arrays, **viewed}, views)
 
 
 def _channels_last(sizes: tuple[int, ...]) -> View:

@@ -11,6 +11,7 @@ from ..cases.subject import Subject
 from ..cases.traits import FAILURE_WORDS, Traits, traits
 from ..cases.verdicts import FATAL, Failure
 from ..judging.executor import Executor
+from ..judging.registry import PROPERTIES
 from ..search.confirming import confirm
 from ..search.culprits import Culprit
 from ..search.failures import FailureLog
@@ -98,7 +99,7 @@ class Refiner:
                 shrinker.double_in_place(usable(self._unit.blocks.bindings, self._judge.target))
             shrinker.simplify_inputs(tries, _simplifying_seconds(deadline))
         single = as_single_call(shrinker.best)
-        if single is None and _is_one_imprecise_call(shrinker.best):
+        if single is None and _is_a_large_imprecise_gradient(shrinker.best):
             self._leave_undecided("it shrank to one call that is too large for that op's own rule")
         elif single is None or not self._add_single_call(single, shrinker.best):
             self._add_program(failing, shrinker, deadline)
@@ -276,11 +277,14 @@ class Refiner:
         return replace(found, runs=runs)
 
 
-def _is_one_imprecise_call(failing: Failing) -> bool:
-    """Only its op's own rule knows what a derivative may lose on the way, as to an underflow."""
-    program = failing.evaluated.program
+def _is_a_large_imprecise_gradient(failing: Failing) -> bool:
+    """Of one call. Only its op's own rule knows what an underflow on the way may cost it."""
+    program, (evaluation, *_) = failing.evaluated.program, failing.evaluated.evaluations
     is_one_call = len(program.steps) == len(program.runs) == 1 and not program.runs[0].hosts
-    return is_one_call and failing.prop == "gradients" and failing.failure.symptom == "imprecise"
+    if not (is_one_call and (failing.prop, failing.failure.symptom) == ("gradients", "imprecise")):
+        return False
+    subject = Subject(program.steps[0].binding, evaluation.target)
+    return evaluation.structures[0].call.elements > PROPERTIES["gradients"].room(subject, math.inf)
 
 
 def _common_key(shrinker: Shrinker) -> str | None:

@@ -35,7 +35,8 @@ _OF_THE_REFERENCE, _OF_SHRINKING = 40, 40_000
 _FRUITLESS_DRAWS = 300
 # For each pack that a dear compiler gets, the packs that its graph passes get, and their size.
 _SCREENED_PACKS, _IN_A_SCREENED_PACK = 4, 4
-_SHARED_OF_REFINING = 0.8
+# The share of the time for its findings that a property is not charged for.
+_UNCHARGED_OF_REFINING = 0.8
 _OF_ORDINARY_VALUES = frozenset([*VALUE_WORDS[:2], *ERROR_WORDS])
 
 
@@ -62,7 +63,8 @@ class _Search:
         blocks = usable(unit.blocks.bindings, target)
         generator = partial(Generator, target, unit.prop.name, blocks)
         self._generator = generator(self.steering, seed, FOR_CODE if self._judge.screen else USUAL)
-        self._screened = generator(self.steering.apart(), f"{seed} screened", FOR_GRAPH_PASSES)
+        if self._judge.screen:
+            self._screened = generator(self.steering.apart(), f"{seed} screened", FOR_GRAPH_PASSES)
         self._refiner = Refiner(self._judge, unit, self._tally, self.steering, had, on_new, on_seen)
         self._fixed: list[tuple[Known, str]] = []
         self._size = self._judge.pack_size(self._judge.whole)
@@ -243,5 +245,5 @@ def hunt_programs(
         past.turns + search.turns, True, tried_pairs=steering.tried, found=dict(steering.found)
     )
     # A property that paid in full for its findings would get no further turn in a short hunt.
-    seconds = time.monotonic() - began - _SHARED_OF_REFINING * search.refining_seconds
+    seconds = time.monotonic() - began - _UNCHARGED_OF_REFINING * search.refining_seconds
     return RoundResult(search.result(), memory, search.identities, seconds, False)

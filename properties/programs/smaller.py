@@ -12,11 +12,11 @@ from ...reference.dtypes import Array
 from ...reference.inputs.value_classes import counting, general, small_integers
 from ...reference.programs import Unfit, rounded
 from ...reference.rules.shapes import Shape
-from ..cases.views import as_viewed, view_like, view_of
+from ..cases.views import view_like, view_of
 from .blocks import Block
 from .building import refilled
 from .evaluating import Evaluated
-from .further_runs import free_inputs, resized
+from .further_runs import free_inputs, resized, with_views
 from .judging import Failing
 from .program import Program, Run, Step
 
@@ -208,8 +208,7 @@ def _laid_out_like(run: Run, other: Run) -> Run:
         x: view_like(view, other.arrays[x].shape, run.arrays[x].shape)
         for x, view in other.views.items()
     }
-    viewed = {x: as_viewed(run.arrays[x][np.newaxis], view)[0] for x, view in views.items()}
-    return Run({**run.arrays, **viewed}, views)
+    return with_views(run, views)
 
 
 def _resized_step(step: Step, old: int, new: int) -> Step:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 from packaging.specifiers import SpecifierSet
 from program_parts import TORCH, floats, step
 
@@ -15,7 +16,7 @@ from opconform.properties.programs.blocks import Blocks, usable
 from opconform.properties.programs.evaluating import evaluate
 from opconform.properties.programs.judging import Failing, Judge
 from opconform.properties.programs.program import Program, Run, Step
-from opconform.properties.programs.refining import Refiner
+from opconform.properties.programs.refining import Refiner, _is_a_large_imprecise_gradient
 from opconform.properties.programs.single_calls import as_single_call
 from opconform.properties.programs.smaller import (
     with_a_plain_write,
@@ -160,3 +161,12 @@ def test_any_write_may_become_a_doubling():
     (program,) = with_a_plain_write(failing, usable(TORCH.backend.bindings, TORCH))
     (buffer,) = (x for x in evaluate(program, TORCH).observed if x.name == "x")
     assert buffer.expectation.values.tolist() == [[6, 10]]
+
+
+@pytest.mark.parametrize(("length", "is_undecided"), [(2, False), (100_000, True)])
+def test_an_imprecise_gradient_is_undecided_only_if_it_is_too_large_for_its_rule(
+    length, is_undecided
+):
+    program = Program((step("t", "exp", "exp", "x"),), ("t",), (floats(x=np.ones(length)),), ("x",))
+    failing = Failing(evaluate(program, TORCH), Failure("imprecise", ""))
+    assert _is_a_large_imprecise_gradient(failing) == is_undecided

@@ -80,6 +80,8 @@ class Backend(ABC):
     # The messages that say, in any mode, that a user's kernel has no rule for a transformation.
     # A backend that has them also has `require_derivative` in its runtime.
     no_rule: ClassVar[re.Pattern[str] | None] = None
+    # Finds where an api's documentation lists the element types that it takes.
+    lists_types: ClassVar[re.Pattern[str] | None] = None
     # Variables that switch off the disk caches which do not notice a change in the user's code.
     no_caches: ClassVar[Mapping[str, str]] = {}
     environment: ClassVar[Mapping[str, str]] = {}
@@ -133,6 +135,11 @@ class Backend(ABC):
         arguments = f"call, [{site.inputs}], {site.staging.wrt}, {site.staging.derivative!r}"
         run = defined_run(site.names, f"require_derivative({arguments})", returns="[]")
         return run.after(f"from {self.runtime} import require_derivative")
+
+    def trace(self, site: CallSite) -> EntryPoint:
+        """Compiles nothing. Gives the names of all the "steps" that the call or its derivative is
+        made of, and the number of "parts" that eager mode would compile one by one."""
+        raise NotImplementedError(f"{self.name} has no mode that is traced first")
 
     def infer(self, site: CallSite) -> EntryPoint:
         """Gives the inferred "dtype" and "shape", with None for what is unknown."""

@@ -189,6 +189,9 @@ class Form:
     # For a form that surrounds a user's kernel with more code: the properties that try it.
     only_for: tuple[str, ...] = ()
     eager_only: bool = False
+    # For a form that converts a dense op's inputs to whole numbers: the recipe that suits their
+    # type. Only `values` tries such a form, and less often than the others.
+    recipe: str | None = None
 
 
 def form(name: str, code: Code, *limits: Limit, **options: Any) -> Form:

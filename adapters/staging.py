@@ -36,3 +36,6 @@ class Staging:
     derivative: Derivative = "reverse"
     # The name of the invariant that is differentiated, or of the result that is inferred.
     through: str = ""
+
+
+UNSTAGED = Staging()

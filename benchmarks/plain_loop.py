@@ -1,77 +1,122 @@
 """The test that one would write without opconform: Hypothesis's arrays, in process, on `diagonal`.
 
 Usage: plain_loop.py TARGET PROPERTY SECONDS. Prints its comparisons and distinct structures.
+For `gradients` it takes the same kinds of derivative as a hunt, in the same turns.
 """
 
+import itertools
 import json
 import os
 import sys
 import time
 from collections.abc import Callable
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import psutil
 from hypothesis import HealthCheck, given, settings, strategies
 from hypothesis.extra import numpy as arrays
 
-# Each takes an array, an offset and a cotangent or None, and gives the diagonal or the gradient.
-Run = Callable[[Any, int, Any], Any]
+KINDS = (
+    *("reverse", "forward", "reverse-over-reverse", "reverse"),
+    *("forward-over-reverse", "forward-over-forward", "forward"),
+)
+Function = Callable[..., Any]
 
 
-def _torch(mode: str) -> Run:
+class Framework(NamedTuple):
+    tensor: Function
+    diagonal: Function
+    # Each takes a function of one array, that array, and a tangent or a cotangent.
+    jvp: Function
+    vjp: Function
+    compiled: Callable[[Function], Function]
+    # Where `jvp` cannot be taken of itself.
+    nested_jvp: Function | None = None
+
+
+def _torch(mode: str) -> Framework:
     import torch
+    from torch.autograd import forward_ad
 
-    def run(x: Any, offset: int, cotangent: Any) -> Any:
-        tensor = torch.tensor(x, requires_grad=cotangent is not None)
-        result = torch.diagonal(tensor, offset)
-        if cotangent is not None:
-            (result,) = torch.autograd.grad(result, tensor, torch.tensor(cotangent))
-        return result.numpy()
+    def jvp(function: Function, x: Any, tangent: Any) -> Any:
+        with forward_ad.dual_level():
+            return forward_ad.unpack_dual(function(forward_ad.make_dual(x, tangent))).tangent
 
-    return run
+    def nested_jvp(function: Function, x: Any, tangent: Any) -> Any:
+        return torch.func.jvp(function, (x,), (tangent,))[1]
+
+    def vjp(function: Function, x: Any, cotangent: Any) -> Any:
+        result = function(x.requires_grad_())
+        return torch.autograd.grad(result, x, cotangent, create_graph=cotangent.requires_grad)[0]
+
+    return Framework(torch.tensor, torch.diagonal, jvp, vjp, lambda function: function, nested_jvp)
 
 
-def _jax(mode: str) -> Run:
+def _jax(mode: str) -> Framework:
     import jax
 
     jax.config.update("jax_enable_x64", True)
+    return Framework(
+        lambda x: x,
+        jax.numpy.diagonal,
+        lambda function, x, tangent: jax.jvp(function, (x,), (tangent,))[1],
+        lambda function, x, cotangent: jax.vjp(function, x)[1](cotangent)[0],
+        jax.jit if mode == "jit" else lambda function: function,
+    )
 
-    def call(x: Any, offset: int, cotangent: Any) -> Any:
-        if cotangent is None:
-            return jax.numpy.diagonal(x, offset)
-        return jax.vjp(lambda x: jax.numpy.diagonal(x, offset), x)[1](cotangent)[0]
 
-    run: Run = jax.jit(call, static_argnums=1) if mode == "jit" else call
-    return run
-
-
-def _tensorflow(mode: str) -> Run:
+def _tensorflow(mode: str) -> Framework:
     import tensorflow as tf
 
-    @cache
-    def staged(offset: int) -> Any:
-        def call(x: Any, cotangent: Any) -> Any:
-            if cotangent is None:
-                return tf.experimental.numpy.diagonal(x, offset)
-            with tf.GradientTape() as tape:
-                tape.watch(x)
-                result = tf.experimental.numpy.diagonal(x, offset)
-            return tape.gradient(result, x, cotangent, "zero")
+    def jvp(function: Function, x: Any, tangent: Any) -> Any:
+        with tf.autodiff.ForwardAccumulator(x, tangent) as accumulator:
+            result = function(x)
+        return accumulator.jvp(result, "zero")
 
-        return tf.function(call, autograph=False, jit_compile=True) if mode == "xla" else call
+    def vjp(function: Function, x: Any, cotangent: Any) -> Any:
+        with tf.GradientTape() as tape:
+            tape.watch(x)
+            result = function(x)
+        return tape.gradient(result, x, cotangent, "zero")
 
-    return lambda x, offset, cotangent: staged(offset)(
-        tf.constant(x), None if cotangent is None else tf.constant(cotangent)
-    )
+    xla = partial(tf.function, autograph=False, jit_compile=True)
+    compiled = xla if mode == "xla" else lambda function: function
+    return Framework(tf.constant, tf.experimental.numpy.diagonal, jvp, vjp, compiled)
+
+
+def _staged(framework: Framework, offset: int, kind: str) -> Function:
+    """A function of the point, a tangent and a cotangent.
+
+    The diagonal is linear, so a second derivative varies the first one's direction.
+    """
+    jvp, vjp, nested = framework.jvp, framework.vjp, framework.nested_jvp or framework.jvp
+
+    def call(x: Any) -> Any:
+        return framework.diagonal(x, offset)
+
+    functions: dict[str, Function] = {
+        "": call,
+        "reverse": lambda x, t, c: vjp(call, x, c),
+        "forward": lambda x, t, c: jvp(call, x, t),
+        "reverse-over-reverse": lambda x, t, c: vjp(lambda c: vjp(call, x, c), c, t),
+        "forward-over-reverse": lambda x, t, c: jvp(lambda d: vjp(call, x, d), -c, c),
+        "forward-over-forward": lambda x, t, c: nested(lambda d: nested(call, x, d), -t, t),
+    }
+    return framework.compiled(functions[kind])
+
+
+def _counting(like: Any) -> Any:
+    return 1 + np.arange(like.size, dtype=like.dtype).reshape(like.shape)
 
 
 def main(target: str, prop: str, seconds: str) -> None:
     deadline = psutil.Process().create_time() + float(seconds)
-    framework, mode = target.split(":")
-    run = {"torch": _torch, "jax": _jax, "tensorflow": _tensorflow}[framework](mode)
-    dtypes = ["float32", "float64"]
+    name, mode = target.split(":")
+    framework = {"torch": _torch, "jax": _jax, "tensorflow": _tensorflow}[name](mode)
+    staged = cache(partial(_staged, framework))
+    dtypes, kinds = ["float32", "float64"], itertools.cycle(KINDS if prop == "gradients" else [""])
     if prop == "values":
         dtypes += ["float16", "complex64", "int32", "int64", "uint8", "bool"]
     structures, compared = set(), 0
@@ -87,13 +132,16 @@ def main(target: str, prop: str, seconds: str) -> None:
     )
     def test(x: Any, offset: int) -> None:
         nonlocal compared
-        expected, cotangent = np.diagonal(x, offset), None
-        if prop == "gradients":
-            cotangent = 1 + np.arange(expected.size, dtype=x.dtype).reshape(expected.shape)
+        kind, inputs, expected = next(kinds), [x], np.diagonal(x, offset)
+        if kind:
+            inputs += [_counting(x), _counting(expected)]
+            expected = np.diagonal(inputs[1], offset)
+        if kind in ("reverse", "forward-over-reverse"):
             expected = np.zeros_like(x)
-            expected.flat[np.diagonal(np.arange(x.size).reshape(x.shape), offset)] = cotangent
+            expected.flat[np.diagonal(np.arange(x.size).reshape(x.shape), offset)] = inputs[2]
+        found = staged(offset, kind)(*map(framework.tensor, inputs))
         # A mismatch is a comparison too, and shrinking it is not what is being timed.
-        np.array_equal(np.asarray(run(x, offset, cotangent)), expected, equal_nan=True)
+        np.array_equal(np.asarray(found), expected, equal_nan=True)
         compared += 1
         structures.add((x.shape, x.dtype, offset))
         if time.time() > deadline:

@@ -34,7 +34,7 @@ class Call:
         """By op, what its shape rule said. Judging one case asks a dozen times."""
         return {}
 
-    @property
+    @cached_property
     def elements(self) -> int:
         return sum(math.prod(shape.sizes) for shape in self.inputs)
 

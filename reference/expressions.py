@@ -69,7 +69,7 @@ def _compiled(text: str) -> CodeType:
     return compile(text, "<expression>", "eval")
 
 
-def value_of(expression: str, arrays: Mapping[str, Array]) -> Any:
+def value_of(expression: str, arrays: Mapping[str, Array | None]) -> Any:
     """The text comes from an op's definition, and never from a file."""
     with np.errstate(all="ignore"):
         return eval(_compiled(expression), {**_NAMES, **arrays})

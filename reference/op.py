@@ -133,7 +133,7 @@ class Op:
         zeros = {own: np.zeros(x.sizes, dtypes.numpy_type(dtype)) for own, x, dtype in shapes}
         value = np.asarray(value_of(self.invariants(call)[name], zeros))
         # NumPy widens a product of bfloat16 matrices, which the frameworks do not.
-        narrow = self.element_type(call) == "bfloat16"
+        narrow = "bfloat16" in result_dtypes
         return Shape("bfloat16" if narrow else value.dtype.name, value.shape)
 
     @cached_property

@@ -20,7 +20,7 @@ from ..adapters.workers.supervision import Supervisor, WorkerError
 from ..properties.cases.verdicts import one_line
 from ..properties.programs.searching import check_programs
 from ..properties.search.checking import check_unit
-from ..properties.search.units import NewFailure, Unit
+from ..properties.search.units import NewFailure, Progress, Unit
 from ..reports import terminal
 from ..reports.findings import file_name
 from ..reports.plain_text import printable_line
@@ -136,9 +136,10 @@ class _Gate:
         recorder = Recorder(report, self._known, folder)
         writing.write_report(folder, report)
 
-        def note_new(seen: NewFailure) -> None:
-            recorder.note_new(seen)
-            writing.write_report(folder, report)
+        def note_new(seen: NewFailure | Progress) -> None:
+            if isinstance(seen, NewFailure):
+                recorder.note_new(seen)
+                writing.write_report(folder, report)
 
         supervisor = _supervisor(config, unit.subject.target, self._settings)
         try:

@@ -116,13 +116,14 @@ class Jax(Backend):
         "np": "import numpy as np",
         "ctypes": "import ctypes",
         "functools": "import functools",
+        "re": "import re",
     }
     no_kernel = re.compile(
         r"does not accept dtype \w+"
         r"|Unsupported (dtype|data type)|dtype=\w+ is not supported"
         r"|Only f32/f64 are supported|Invalid type for triangular solve"
         r"|(Differentiation|Transpose) rule .*for '\w+' not implemented"
-        r"|scatter_mul gradients are only implemented if"
+        r"|scatter_mul gradients are only implemented if|Derivatives of non-symmetric eigenvectors"
         r"|JVP not implemented for full matrices|Unimplemented case of QR decomposition derivative"
         r"|can't apply forward-mode autodiff \(jvp\) to a custom_vjp function"
     )
@@ -149,6 +150,16 @@ class Jax(Backend):
         before, call = (_exported(site), "exported().call") if site.staging.told else ([], "call")
         derivative = self.derivative(site, _PRIMITIVES, call)
         return _in_mode("derivative", site.mode, site.mapped).after(*before, *derivative)
+
+    def trace(self, site: CallSite) -> EntryPoint:
+        function, definitions = self.differentiate(site) if site.staging.wrt else self.forward(site)
+        run = defined_run(
+            site.parameters,
+            f"traced = jax.make_jaxpr({function})({', '.join(site.parameters)})",
+            'steps = re.findall(r" = (\\w+)", str(traced))',
+            returns="dict(steps=steps, parts=len(traced.eqns))",
+        )
+        return run.after(*definitions)
 
     def infer(self, site: CallSite) -> EntryPoint:
         shape = "list(result.shape)"

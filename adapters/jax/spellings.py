@@ -1,7 +1,7 @@
 """The limits and ways to call JAX that several families of ops share."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -29,6 +29,14 @@ VECTOR_OR_FULL = Limit(
 )
 ON_HOST = Limit("reads the buffer in place", lambda c: not is_gpu(c.device))
 
+# Their inputs are factors, which are not whole. Powers of integers are an op of their own.
+_NOT_ON_INTEGERS = (
+    *("cholesky_solve", "lu_solve", "triangular_solve", "hermitian_solve"),
+    "matrix_power",
+)
+_FITS_A_BYTE = Limit(
+    "holds the dominant diagonal of a small matrix only", lambda c: max(c.shapes[0], default=0) < 20
+)
 _NARROWER = {"float64": "float32", "complex128": "complex64", "int64": "int32", "uint64": "uint32"}
 _LAYOUT_FUNCTIONS = """\
 def laid_out(array, major_to_minor):
@@ -55,11 +63,43 @@ def widening(callee: str, arguments: str) -> Form:
 
 
 def bind_numpy(op: str, name: str, *parts: Part, **options: Any) -> Binding:
-    return bind(op, f"jax.numpy.linalg.{name}", *parts, TAKES_INTEGERS, PROMOTES, **options)
+    api = f"jax.numpy.linalg.{name}"
+    return also_on_integers(bind(op, api, *parts, TAKES_INTEGERS, PROMOTES, **options))
 
 
 def bind_scipy(op: str, name: str, *parts: Part, **options: Any) -> Binding:
-    return bind(op, f"jax.scipy.linalg.{name}", *parts, TAKES_INTEGERS, PROMOTES, **options)
+    api = f"jax.scipy.linalg.{name}"
+    return also_on_integers(bind(op, api, *parts, TAKES_INTEGERS, PROMOTES, **options))
+
+
+def also_on_integers(binding: Binding, any_float: bool = False) -> Binding:
+    """Adds its first form again on integers and booleans, which JAX turns back into floats.
+
+    With `any_float`, the result may have NumPy's float64 in place of the type that JAX promotes to.
+    """
+    first = binding.forms[0]
+
+    def converting(recipe: str, types: Mapping[str, str], *limits: Limit) -> Form:
+        def code(c: CallSite) -> str:
+            lines = [f'{name} = {name}.astype("{types[c.element_type]}")' for name in c.names]
+            lines.append(first.code if isinstance(first.code, str) else first.code(c))
+            return "\n".join(lines) + (f'.astype("{c.element_type}")' if any_float else "")
+
+        taken = element_types("converts to the floating type of its own width", *types)
+        limits = (*first.limits, taken, *limits)
+        return replace(first, name=recipe, code=code, limits=limits, recipe=recipe)
+
+    if binding.op in _NOT_ON_INTEGERS:
+        return binding
+    forms = [
+        converting("integers", {"float32": "int32", "float64": "int64"}),
+        converting("bytes", {"float32": "int8"}, _FITS_A_BYTE),
+        converting("booleans", {"float32": "bool"}),
+    ]
+    if binding.op == "cholesky":
+        # No matrix of booleans but the identity is positive definite.
+        forms.pop()
+    return replace(binding, forms=(*binding.forms, *forms))
 
 
 def bind_lax(op: str, name: str, *parts: Part, **options: Any) -> Binding:

@@ -140,6 +140,7 @@ class TensorFlow(Backend):
         r"|gradient registry has no entry for|No gradient defined for operation"
         r"|No WhereOp available for"
     )
+    lists_types = re.compile(r"(?i)must be one\s+of\s+the\s+following\s+types:([^.]*)")
     no_rule = re.compile(NO_DERIVATIVE)
     declines_program = re.compile(
         f"{_NEEDS_STATIC_SIZES.pattern}|must be a compile-time constant|array need to be known"

@@ -38,10 +38,12 @@ def describe(device: str) -> tuple[str, str]:
 
 def tensor(raw: Raw, device: str) -> Any:
     data = raw.data.view(tf.bfloat16.as_numpy_dtype) if raw.dtype == "bfloat16" else raw.data
+    # A constant is born on the first CPU, whatever the scope says.
+    x = tf.constant(data)
+    if device == "cpu":
+        return x
     with tf.device(device.upper() if ":" in device else f"{device.upper()}:0"):
-        x = tf.constant(data)
-        # A constant is born on the first CPU, whatever the scope says.
-        return x if device == "cpu" else tf.identity(x)
+        return tf.identity(x)
 
 
 def type_name(tensor: Any) -> str:

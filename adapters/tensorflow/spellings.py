@@ -26,10 +26,10 @@ def bind_linalg(op: str, name: str, *parts: Part, **options: Any) -> Binding:
     return bind(op, f"tf.linalg.{name}", *parts, iterates=op in _ITERATIVE, **options)
 
 
-def bind_raw(op: str, name: str, code: str, *limits: Limit, **options: Any) -> Binding:
+def bind_raw(op: str, name: str, code: str, *parts: Part, **options: Any) -> Binding:
     """`code` has <op> where the raw op's name goes."""
     api = f"tf.raw_ops.{name}"
-    return bind(op, api, code.replace("<op>", api), *limits, iterates=op in _ITERATIVE, **options)
+    return bind(op, api, code.replace("<op>", api), *parts, iterates=op in _ITERATIVE, **options)
 
 
 def bind_operator(

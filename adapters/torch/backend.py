@@ -122,6 +122,7 @@ class Torch(Backend):
         "F": "import torch.nn.functional as F",
         "forward_ad": "from torch.autograd import forward_ad",
         "make_fx": "from torch.fx.experimental.proxy_tensor import make_fx",
+        "select_decomp_table": "from torch._inductor.decomposition import select_decomp_table",
     }
     no_kernel = re.compile(
         r"\"[\w <>]+\" not implemented for '\w+'"
@@ -181,6 +182,17 @@ class Torch(Backend):
     def copy_source(self, tensor: str) -> str:
         """Autograd refuses to overwrite a leaf."""
         return f"{tensor}.clone()"
+
+    def trace(self, site: CallSite) -> EntryPoint:
+        function = "derivative" if site.staging.wrt else "call"
+        tracer = f'make_fx({function}, select_decomp_table(), tracing_mode="fake")'
+        run = defined_run(
+            site.parameters,
+            f"nodes = {tracer}({', '.join(site.parameters)}).graph.nodes",
+            'steps = [str(node.target) for node in nodes if node.op == "call_function"]',
+            returns="dict(steps=steps, parts=0)",
+        )
+        return run.after(*self.derivative(site, _FUNCTIONAL)) if site.staging.wrt else run
 
     def infer(self, site: CallSite) -> EntryPoint:
         if site.mode == "eager":

@@ -34,7 +34,12 @@ def tensor(raw: Raw, device: str) -> Any:
 
 
 def type_name(tensor: Any) -> str:
-    return str(tensor.dtype).removeprefix("torch.")
+    return _type_name(tensor.dtype)
+
+
+@cache
+def _type_name(dtype: Any) -> str:
+    return str(dtype).removeprefix("torch.")
 
 
 def wait(results: Any, device: str) -> None:
@@ -44,7 +49,7 @@ def wait(results: Any, device: str) -> None:
 
 def raw(tensor: Any) -> Raw:
     # A derivative that is known to be zero may have no storage, which a clone gives it.
-    x, dtype = tensor.clone(), type_name(tensor)
+    x, dtype = tensor.clone() if tensor._is_zerotensor() else tensor, type_name(tensor)
     return Raw(dtype, (x.view(torch.int16) if dtype == "bfloat16" else x).numpy(force=True))
 
 

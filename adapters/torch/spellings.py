@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ..binding import Binding, CallSite, Code, Form, Limit, Part, bind, form, lenient
+from ..binding import VALID, Binding, CallSite, Code, Form, Limit, Part, bind, form, lenient
 from ..conventions.dtypes import SINGLE_AND_DOUBLE
 
 WRITES_OUT = Limit(
@@ -44,6 +44,13 @@ def into_out(callee: str, arguments: Code, *limits: Limit) -> Form:
         return f"out = {', '.join(buffers)}\n{callee}({given}, out=out)\nout"
 
     return form("out", code, WRITES_OUT, *limits)
+
+
+def into_outs(callee: str, arguments: str, returns: str, *limits: Limit) -> Form:
+    """The same for an api with more results than its op. `returns` picks the op's from `out`."""
+    buffers = f"tuple(x.new_ones(x.shape) for x in {callee}({arguments}))"
+    code = f"out = {buffers}\n{callee}({arguments}, out=out)\n{returns}"
+    return form("out", code, WRITES_OUT, VALID, *limits)
 
 
 def function_with_out(op: str, api: str, arguments: str, *parts: Part, **options: Any) -> Binding:
@@ -91,11 +98,11 @@ def bind_lapack(op: str, name: str, *parts: Part, **options: Any) -> Binding:
     return bind(op, f"torch.{name}", *parts, *LAPACK, **options)
 
 
-def bind_linalg_ex(op: str, name: str, arguments: str, *limits: Limit) -> Binding:
+def bind_linalg_ex(op: str, name: str, arguments: str, *parts: Part) -> Binding:
     api = f"torch.linalg.{name}_ex"
     plain = form("plain", f"{api}({arguments})[0]", _GIVES_INFO)
     checked = form("checked", f"{api}({arguments}, check_errors=True)[0]", signals=True)
-    return bind(op, api, plain, checked, *limits, *LAPACK)
+    return bind(op, api, plain, checked, into_outs(api, arguments, "out[0]"), *parts, *LAPACK)
 
 
 def laid_out(c: CallSite, index: int) -> str:

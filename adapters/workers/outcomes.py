@@ -30,7 +30,8 @@ _DEVICE_ERROR = re.compile(
 )
 
 
-@dataclass(frozen=True)
+# Not frozen, since that would treble the cost of the one that each value set gets.
+@dataclass(slots=True)
 class Outcome:
     # "missing" means that the release lacks something that the program names, and "skipped" that
     # an interpreter would take too long.
@@ -59,7 +60,7 @@ def read_outcomes(target: Target, header: dict[str, Any], raws: list[Raw]) -> li
     arrays = tuple(raw.data.view(raw.dtype) for raw in raws)
     if "sets" in header:
         return [
-            Outcome("returned", "", tuple(x[index, ...] for x in arrays))
+            Outcome("returned", "", tuple([x[index, ...] for x in arrays]))
             for index in range(header["sets"])
         ]
     if "odd" in header:

@@ -87,21 +87,20 @@ class Session:
             self._replies.tell({"missing": message})
             return
         allowance = Allowance()
-        with triton_interpreter.watching(allowance):
+        placement = eval(request["placement"] or "nullcontext()", vars(program))
+        with triton_interpreter.watching(allowance), placement:
             self._run_sets(request, stacks, program, allowance)
 
     def _run_sets(
         self, request: dict[str, Any], stacks: list[Raw], program: ModuleType, allowance: Allowance
     ) -> None:
-        placement = compile(request["placement"] or "nullcontext()", "placement", "eval")
         for index in range(request["sets"]):
             if not allowance.allows_another_set:
                 self._replies.tell({"skipped": True})
                 return
             inputs = [self._place(stack, index) for stack in stacks]
             try:
-                with eval(placement, vars(program)):
-                    returned = program.run(*inputs)
+                returned = program.run(*inputs)
                 self._runtime.wait(returned, self._device)
                 header, results = self._read(returned)
             except Untrustworthy:

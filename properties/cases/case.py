@@ -1,13 +1,14 @@
 """A case: the structure of a call, how it is spelled, and explicit values for its inputs."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...adapters.binding import Binding, Form
-from ...adapters.staging import Staging
+from ...adapters.staging import UNSTAGED, Staging
 from ...reference import dtypes
 from ...reference.calls import Call
 from ...reference.dtypes import Array, as_double
@@ -23,11 +24,11 @@ class Structure:
     call: Call
     form: Form
     # Under vmap, the value sets are the lanes.
-    staging: Staging = field(default_factory=Staging)
+    staging: Staging = UNSTAGED
     # For an invalid call, the valid one that it was made from.
     neighbour: Call | None = None
 
-    @property
+    @cached_property
     def identity(self) -> str:
         return f"{self.call.identity} {self.form.name} {self.staging}"
 

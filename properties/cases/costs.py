@@ -25,6 +25,9 @@ class Costs(NamedTuple):
     iterating: float = 1
     # The first use of the mode in a worker.
     start: float = 0
+    # Where they are compiled: each step of a traced call, and each part that is compiled apart.
+    step: float = 0
+    part: float = 0
 
 
 # Times are twice the medians of a core of an AMD EPYC, since a CI machine is often half as fast.
@@ -37,9 +40,9 @@ _TABLE = {
     ("torch", "aot"): Costs(110, 140, 170, 72, 0.32, 1.2, 1.2, 1200),
     ("torch", "inductor"): Costs(1600, 960, 800, 78, 0.28, 1, 1, 9400),
     ("torch", "vmap"): Costs(1.4, 2.6, 0, 0, 0.054, 1.2, 1.3, 2),
-    ("jax", "eager"): Costs(70, 220, 0, 3.2, 0.42, 1.2, 1.5, 0),
-    ("jax", "jit"): Costs(76, 76, 0, 4, 0.44, 1.4, 1.6, 54),
-    ("jax", "vmap"): Costs(80, 220, 0, 0, 0.15, 1.2, 1.4, 68),
+    ("jax", "eager"): Costs(70, 220, 0, 3.2, 0.42, 1.2, 1.5, 0, 3, 20),
+    ("jax", "jit"): Costs(76, 76, 0, 4, 0.44, 1.4, 1.6, 54, 3),
+    ("jax", "vmap"): Costs(80, 220, 0, 0, 0.15, 1.2, 1.4, 68, 3, 20),
 }
 _OF_A_USERS_BACKEND = Costs(0.3, 2)
 # Dynamo's time grows with the ops that it traces, and the kernel of a spec is dozens of them.

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from ...adapters.staging import Derivative
 from .traits import EXTREME_WORD, VALUE_WORDS, Traits, about
-from .verdicts import FATAL
+from .verdicts import DOCUMENTED_TYPE, FATAL
 
 Severity = Literal["high", "medium", "low"]
 # From the worst.
@@ -23,7 +23,7 @@ def severity(key: str, words: Traits) -> Severity:
     """Of one failing case, by its key and its traits."""
     prop, symptom = key.split("/")[2:4]
     is_extreme = EXTREME_WORD in words or any(word.endswith("=huge") for word in words)
-    if is_extreme or symptom == "accepts-invalid":
+    if is_extreme or symptom == "accepts-invalid" or key.endswith(f"/{DOCUMENTED_TYPE}"):
         return "low"
     if prop == "rejection" or about(words) - _DERIVATIVE_WORDS:
         return "medium"

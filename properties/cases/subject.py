@@ -1,12 +1,13 @@
 """One api on one target, which spells a structure as a script."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
 from ...adapters.binding import Attributes, Binding, CallSite, Form
 from ...adapters.differentiation import directions
-from ...adapters.script import Script
-from ...adapters.staging import Staging
+from ...adapters.script import EntryPoint, Script
+from ...adapters.staging import UNSTAGED, Staging
 from ...adapters.targets import Target
 from ...reference.calls import Call
 from ...reference.catalogue import CATALOGUE
@@ -16,8 +17,7 @@ from ...reference.rules.constraints import InvalidCall
 from ...reference.rules.shapes import Dense, Shape
 from .case import Step, Structure
 from .costs import Costs, api_costs
-
-_PLAIN = Staging()
+from .latest import remembering_latest
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,10 @@ class Subject:
             return replace(call, tf32=tf32, rounds_products=rounds, rounds_steps=rounds_steps)
         return call
 
-    def site(self, call: Call, staging: Staging = _PLAIN) -> CallSite:
+    def site(self, call: Call, staging: Staging = UNSTAGED) -> CallSite:
+        return _latest_site(self, call, staging)
+
+    def _site(self, call: Call, staging: Staging) -> CallSite:
         try:
             results = self.op.results(call)
         except InvalidCall as refusal:
@@ -79,7 +82,7 @@ class Subject:
         assert limit is not None
         return f"{self.binding.api} {limit.reason}"
 
-    def site_of(self, call: Call, result: Shape | str, staging: Staging = _PLAIN) -> CallSite:
+    def site_of(self, call: Call, result: Shape | str, staging: Staging = UNSTAGED) -> CallSite:
         """`result` is the result's shape, or the name of the broken constraint."""
         return CallSite(
             names=self.op.input_names(len(call.inputs)),
@@ -149,7 +152,10 @@ class Subject:
     def for_step(self, step: Step) -> Self:
         return replace(self, binding=step.binding, target=replace(self.target, mode=step.mode))
 
-    def script(self, structure: Structure) -> Script:
+    def script(
+        self, structure: Structure, entry: Callable[[CallSite], EntryPoint] | None = None
+    ) -> Script:
+        """`entry` makes another entry point than the one that the structure asks for."""
         call, staging, names = structure.call, structure.staging, self.op.result_names
         site = self.site(call, staging)
         if staging.wrt:
@@ -163,11 +169,16 @@ class Subject:
             )
         elif staging.inferring and len(names) > 1:
             site = replace(site, returns=names[self.inferred_position(staging)])
-        return self.target.backend.script(self.binding, structure.form, site)
+        return self.target.backend.script(
+            self.binding, structure.form, site, entry(site) if entry else None
+        )
 
     def spelled(self, structure: Structure) -> str:
         site = self.site(structure.call, structure.staging)
         return str(self.target.backend.spell(structure.form, site))
+
+
+_latest_site = remembering_latest(Subject._site)
 
 
 def exclusion(form: Form, site: CallSite) -> str | None:

@@ -17,6 +17,7 @@ from ...reference.dtypes import as_double
 from ...reference.op import Op
 from ...reference.rules.shapes import Shape
 from .case import EXTREME_NUMBERS, NOT_FINITE, ORDINARY_NUMBERS, PLAIN, Case, Structure
+from .latest import remembering_latest
 from .subject import Subject
 from .verdicts import Failure
 
@@ -96,6 +97,7 @@ def about(words: Traits) -> Traits:
     return frozenset(word for word in words if facet(word) == "about:")
 
 
+@remembering_latest
 def traits(subject: Subject, structure: Structure) -> Traits:
     call, site = structure.call, subject.site(structure.call)
     arrays = dict(zip(site.names, call.inputs, strict=True))
@@ -118,14 +120,18 @@ def traits(subject: Subject, structure: Structure) -> Traits:
 
 def coverage_traits(subject: Subject, structure: Structure) -> Traits:
     """The traits by which a kernel may be there for some calls and not for others."""
-    call, staging = structure.neighbour or structure.call, structure.staging
     words = {"empty" if structure.is_empty else "nonempty"}
-    for word in traits(subject, replace(structure, call=call, neighbour=None)):
-        if facet(word) in _COVERAGE_FACETS or facet(word).endswith(("=", ".strides:")):
-            words.add(word)
-    if staging.wrt:
-        words.add(staging.derivative)
+    if structure.neighbour is not None:
+        structure = replace(structure, call=structure.neighbour, neighbour=None)
+    words.update(filter(_is_of_coverage, traits(subject, structure)))
+    if structure.staging.wrt:
+        words.add(structure.staging.derivative)
     return frozenset(words)
+
+
+@cache
+def _is_of_coverage(word: str) -> bool:
+    return facet(word) in _COVERAGE_FACETS or facet(word).endswith(("=", ".strides:"))
 
 
 def failure_traits(subject: Subject, case: Case, failure: Failure) -> Traits:

@@ -29,6 +29,8 @@ SYMPTOMS = (
 FATAL = ("crash", "timeout")
 # Ends the key of a call that returns, and leaves its process to die in a later one.
 OF_A_LATER_CALL = "of-a-later-call"
+# Ends the key of a refusal for want of a kernel that the api's documentation promises.
+DOCUMENTED_TYPE = "documented-type"
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ import numpy as np
 from packaging.version import Version
 
 from ...adapters.backend import packed
-from ...adapters.binding import Since
+from ...adapters.binding import CallSite, Since, callee, form
+from ...adapters.script import defined_run
 from ...adapters.targets import release
 from ...adapters.workers.outcomes import Outcome
 from ...adapters.workers.supervision import OverCap, Supervisor
@@ -37,6 +38,13 @@ class Death(NamedTuple):
 
     victim: Step
     earlier: list[Step]
+
+
+class Trace(NamedTuple):
+    """What a framework makes of a call before it compiles anything. `Backend.trace` says more."""
+
+    steps: list[str]
+    parts: int
 
 
 @dataclass(frozen=True)
@@ -122,6 +130,24 @@ class Executor(Subject):
         site, backend = eager.site(structure.call, structure.staging), self.target.backend
         script = backend.script(self.binding, structure.form, site, backend.probe_derivative(site))
         return self.supervisor.run(eager.target, script, [x[:1] for x in case.inputs], 1)[0]
+
+    def trace(self, case: Case) -> Trace | None:
+        """None where the call cannot be traced, which running it will show if it matters."""
+        eager, structure = replace(self, target=self.target.home), case.structure
+        structure = structure.staged(mapped=(), views=())
+        script = eager.script(structure, self.target.backend.trace)
+        try:
+            (outcome,) = self.supervisor.run(eager.target, script, [x[:1] for x in case.arrays], 1)
+        except OverCap:
+            return None
+        return None if outcome.claim is None else Trace(**outcome.claim)
+
+    def documentation(self) -> str:
+        site = CallSite((), (), (), "float32", "eager", self.target.device)
+        entry = defined_run([], returns=f"dict(text={callee(self.binding.api)}.__doc__)")
+        script = self.target.backend.script(self.binding, form("plain", "None"), site, entry)
+        claim = self.supervisor.run(self.target.home, script, [], 1)[0].claim
+        return (claim or {}).get("text") or ""
 
     def run_eagerly(self, case: Case) -> Outcome:
         first = replace(

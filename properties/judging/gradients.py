@@ -48,7 +48,7 @@ _WITH_ONLY: dict[str, tuple[Derivative, Derivative]] = {
     "vjp": ("reverse", "reverse-over-reverse"),
     "jvp": ("forward", "forward-over-forward"),
 }
-_TRACES_FOR_A_DENSE_OP = 3.5
+_TRACES_FOR_A_DENSE_OP, _TRACES_FOR_A_FIRST_DERIVATIVE = 3.5, 2.5
 _OF_COTANGENTS = ("transposed", "broadcast", "contiguous", "stepped")
 
 
@@ -60,6 +60,8 @@ class Gradients(Property):
     most_elements = 400
     tries_tiles = True
     swept_variants = (_KINDS.index("reverse"), _KINDS.index("forward"))
+    # A formula that lacks a conjugate is right in every real type.
+    further_swept_types = ("complex64",)
 
     def applies(self, subject: Subject) -> bool:
         backend = subject.target.backend
@@ -104,6 +106,9 @@ class Gradients(Property):
         staged = mapped.staged(wrt=wrt, derivative=kind, through=names[lap % len(names)])
         return _on_views(subject, staged, variant) if (lap // len(names) + turn) % 2 else staged
 
+    def variant_word(self, variant: int) -> str:
+        return _KINDS[variant % len(_KINDS)]
+
     def plainer_variants(self, variant: int) -> Iterable[int]:
         kind = _KINDS[variant % len(_KINDS)]
         return [v for v in range(min(variant, 3 * len(_KINDS))) if _KINDS[v % len(_KINDS)] == kind]
@@ -116,9 +121,12 @@ class Gradients(Property):
     def cost(self, subject: Subject, structure: Structure) -> float:
         kind, mode = structure.staging.derivative, subject.costs
         order = 1 + kind.count("over")
-        # A dense op's derivative is a dozen ops, and each of them is traced for its tangent.
-        traces = _TRACES_FOR_A_DENSE_OP if subject.op.is_composite else 1
-        tracing = mode.tangent * kind.count("forward") * traces**order
+        # A derivative is several ops, a dense op's a dozen, and each is traced for its tangent.
+        if subject.op.is_composite:
+            traces = _TRACES_FOR_A_DENSE_OP**order
+        else:
+            traces = _TRACES_FOR_A_FIRST_DERIVATIVE ** (order - 1)
+        tracing = mode.tangent * kind.count("forward") * traces
         framework = mode.gradient * (1 + order) / 2 + tracing
         return framework + order * _method(subject).cost(subject.op, structure.call)
 

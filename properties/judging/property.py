@@ -36,6 +36,8 @@ class Property(ABC):
     sweeps_types: ClassVar[bool] = False
     # The variants in which a long search tries the calls whose axes all have one size.
     swept_variants: ClassVar[Sequence[int]] = ()
+    # The element types that those calls take turns at with the plain one.
+    further_swept_types: ClassVar[Sequence[str]] = ()
     # Whether its invalid calls reach a kernel, which alone can see that a matrix is singular.
     runs_invalid_calls: ClassVar[bool] = False
     most_elements: ClassVar[float] = float("inf")
@@ -59,6 +61,7 @@ class Property(ABC):
             for form in subject.binding.forms
             if not form.oracle
             and self.name in (form.only_for or [self.name])
+            and (form.recipe is None or self.name == "values")
             and (subject.target.mode == "eager" or not form.eager_only)
         ]
 
@@ -73,6 +76,10 @@ class Property(ABC):
         axes, count = (*subject.target.backend.mappable_axes, None), len(structure.call.inputs)
         mappings = [m for m in itertools.product(axes, repeat=count) if m != (None,) * count]
         return structure.staged(mapped=mappings[variant % len(mappings)])
+
+    def variant_word(self, variant: int) -> str:
+        """What a variant asks, as a feature that varied calls are chosen by."""
+        return ""
 
     def plainer_variants(self, variant: int) -> Iterable[int]:
         """Variants that ask the same question more plainly, for the shrinker."""
@@ -91,7 +98,7 @@ class Property(ABC):
 
     def weight(self, subject: Subject) -> float:
         """A dear mode gets more time than a cheap one, but far fewer cases. So do many forms."""
-        forms = sum(not form.only_for for form in self.forms(subject))
+        forms = sum(not (form.only_for or form.recipe) for form in self.forms(subject))
         return float(self.share * self.least_cost(subject) ** 0.35 * forms**0.5)
 
     @abstractmethod

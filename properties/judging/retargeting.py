@@ -38,6 +38,7 @@ def respelled(origin: Subject, prop: Property, case: Case, subject: Subject) -> 
         valid = replace(spelled, call=structure.neighbour or structure.call, neighbour=None)
         if (
             form.oracle != structure.form.oracle
+            or form.recipe not in (None, structure.call.recipe)
             or subject.excludes(valid)
             or subject.excludes(spelled)
         ):

@@ -51,7 +51,7 @@ class Shapes(Property):
         return [
             form
             for form in subject.binding.forms
-            if not form.only_for
+            if not (form.only_for or form.recipe)
             and (
                 subject.target.mode == "eager" if form.oracle else traces and subject.binding.native
             )

@@ -1,18 +1,20 @@
 """`values`: does a valid call return the right values, shape and type, on the right device?"""
 
+import re
 from dataclasses import replace
 
 from ...adapters.staging import Staging
 from ...reference.accuracy.expectation import Expectation
+from ...reference.dtypes import HALVES
 from ...reference.inputs.recipes import ORDINARY
 from ...reference.inputs.sampling import Draw, Random
 from ..cases.case import Case, Structure, make_case
 from ..cases.costs import CHEAP
 from ..cases.subject import Subject
-from ..cases.verdicts import Failure, Verdict
+from ..cases.verdicts import DOCUMENTED_TYPE, Failure, Verdict
 from .executor import Executor
 from .matrix_values import MOST_FOR_EVERY_SET, from_recipes
-from .property import Property, judge_valid_call
+from .property import Property, judge_valid_call, stop_failure
 
 _MOST_FURTHER_SETS = 45
 _MOST_ELEMENTS_IN_FURTHER_SETS = 20_000
@@ -54,13 +56,34 @@ class Values(Property):
         )
 
     def judge_call(self, executor: Executor, case: Case) -> Verdict:
-        verdict = judge_valid_call(executor, case, executor.run(case), expected_values)
+        outcomes = executor.run(case)
+        verdict = judge_valid_call(executor, case, outcomes, expected_values)
+        if verdict.unsupported and outcomes[0].kind == "no-kernel" and _is_promised(executor, case):
+            expectation = expected_values(executor, case)[0]
+            failure = replace(
+                stop_failure(outcomes[0]), detail=DOCUMENTED_TYPE, expectation=expectation
+            )
+            return Verdict(compared=1, failures=(failure,))
         return replace(
             verdict, failures=tuple(at_recipe(executor, case, f) for f in verdict.failures)
         )
 
 
 VALUES = Values()
+
+
+def _is_promised(executor: Executor, case: Case) -> bool:
+    """Whether the api's own documentation lists a half type that it has no kernel for."""
+    lists_types, binding = executor.target.backend.lists_types, executor.binding
+    dtype, target = executor.op.element_type(case.structure.call), executor.target
+    if lists_types is None or dtype not in HALVES or target.mode != "eager":
+        return False
+    # Another form may call other apis too.
+    if binding.origin != "native" or case.structure.form is not binding.forms[0]:
+        return False
+    listed = lists_types.search(executor.documentation())
+    names = re.findall(r"\w+", listed[1].replace("half", "float16")) if listed else []
+    return dtype in names
 
 
 def room_beside_tiles(subject: Subject) -> float:

@@ -41,6 +41,6 @@ def usable(bindings: Iterable[Binding], target: Target) -> list[Block]:
         if binding.origin == "native" and CATALOGUE[binding.op].is_built_in
         for form in binding.forms
         if form.has_64_bits
-        and not (form.oracle or form.only_for or form.eager_only)
+        and not (form.oracle or form.only_for or form.eager_only or form.recipe)
         and (not form.in_place or target.backend.sharing(binding, form) == "view")
     ]

@@ -16,20 +16,20 @@ from ..cases.costs import CHEAP, DEAR
 from ..cases.subject import Subject, exclusion
 from ..cases.traits import coverage_traits
 from ..judging.property import Property
+from .covering import Offer, by_pairs, then_by_triples
 from .origins import Candidate, Origin, allowed_edits, build, edited
-from .pools import Features, PooledCall
+from .pools import PooledCall
 
 T = TypeVar("T")
-_Offer = tuple[Origin, Features]
 
-# Each choice is the best of this many, until a form has had enough to cover most pairs of features.
-_WINDOW = 12
-_CAREFUL_CHOICES = 60
+_OFFERS_FOR_A_PLAIN_CALL = 36
 # After this many tries in a row outside its domain, a form has nothing more to offer.
 _FRUITLESS_TRIES = 40
 # In estimated milliseconds. Only a narrow selection or the deep profile takes a unit this far.
 _SPENT_BEFORE_A_SWEEP = 1000
 _MOST_OF_ONE_SIZE = 60
+# By a form that only converts its inputs, after each of its calls.
+_TURNS_SAT_OUT = 7
 _DEAREST_OWED_TURN = 230
 
 
@@ -56,6 +56,8 @@ class _Order:
         self, subject: Subject, prop: Property, pool: Sequence[PooledCall], turn: int, spent: float
     ) -> None:
         self._subject, self._prop, self._turn, self._spent = subject, prop, turn, spent
+        # Its pools are small enough to be used up, in any order.
+        self._is_of_a_hunt = spent > 0
         largest = prop.room(subject, math.inf)
         self._pool = _rotated([entry for entry in pool if entry.elements <= largest], turn)
         self._room = prop.room(subject, spent)
@@ -80,24 +82,30 @@ class _Order:
 
     def _offers(
         self, form: Form, pool: Sequence[PooledCall], dtypes: Sequence[str]
-    ) -> Iterator[_Offer]:
+    ) -> Iterator[Offer]:
         return _offers(self._subject, form, pool, dtypes, lambda: self._room)
 
     def _valid(self) -> Iterator[Candidate]:
         forms = _rotated(self._prop.forms(self._subject), self._turn)
         # Each form starts elsewhere in the pool, so that the forms of one api share the work.
         starts = (index * len(self._pool) // len(forms) for index in range(len(forms)))
+        streams = (self._of_form(form, start) for form, start in zip(forms, starts, strict=True))
         return _in_turn(
-            self._of_form(form, start) for form, start in zip(forms, starts, strict=True)
+            _seldom(stream) if form.recipe else stream
+            for form, stream in zip(forms, streams, strict=True)
         )
 
     def _of_form(self, form: Form, start: int) -> Iterator[Candidate]:
         pool, first_variant = _rotated(self._pool, start), start + self._turn
-        offers = _covering(self._offers(form, pool, self._prop.element_types))
+        offers = by_pairs(self._offers(form, pool, self._prop.element_types))
+        if not self._is_of_a_hunt:
+            # The plain call below takes the first variant.
+            shift = first_variant or 1
+            offers = then_by_triples(offers, lambda turn: self._prop.variant_word(shift + turn))
         if first_variant == 0:
             # However small the budget, the first call is one that every framework has a kernel for.
             plain = itertools.islice(
-                self._offers(form, pool, [self._subject.op.plain_type]), 3 * _WINDOW
+                self._offers(form, pool, [self._subject.op.plain_type]), _OFFERS_FOR_A_PLAIN_CALL
             )
             ordinary = sorted(plain, key=lambda o: ("empty" in o[1], "has-one" in o[1]))[:1]
             offers = itertools.chain(ordinary, offers)
@@ -122,8 +130,9 @@ class _Order:
         Few calls are so, and each needs its own staging too, so chance would seldom pair them.
         """
         entries = sorted(filter(_has_one_size, self._pool), key=lambda entry: entry.elements)
-        form, dtype = self._prop.forms(self._subject)[0], self._subject.op.plain_type
-        offers = _covering(self._offers(form, _rotated(entries, self._turn), [dtype]))
+        form = self._prop.forms(self._subject)[0]
+        types = [self._subject.op.plain_type, *self._prop.further_swept_types]
+        offers = by_pairs(self._offers(form, _rotated(entries, self._turn), types))
         for origin, _ in itertools.islice(offers, _MOST_OF_ONE_SIZE):
             for variant in self._prop.swept_variants:
                 staged = replace(origin, variant=variant)
@@ -220,6 +229,12 @@ def _rotated(items: Sequence[T], turn: int) -> list[T]:
     return [*items[start:], *items[:start]]
 
 
+def _seldom(stream: Iterator[Candidate]) -> Iterator[Candidate | None]:
+    for candidate in stream:
+        yield candidate
+        yield from [None] * _TURNS_SAT_OUT
+
+
 def _in_turn(streams: Iterable[Iterator[Candidate | None]]) -> Iterator[Candidate]:
     """A stream is asked only when its turn comes, since most units stop within the first round."""
     waiting = deque(streams)
@@ -237,7 +252,7 @@ def _offers(
     pool: Sequence[PooledCall],
     dtypes: Sequence[str],
     room: Callable[[], float],
-) -> Iterator[_Offer]:
+) -> Iterator[Offer]:
     """Every entry in the form's domain, once in each element type, if it fits the room by then."""
     dtypes = [dtype for dtype in dtypes if dtype in subject.op.element_types]
     for limit in form.limits:
@@ -253,27 +268,3 @@ def _offers(
         for index, entry in enumerate(fitting):
             dtype = dtypes[(index + lap) % len(dtypes)]
             yield Origin(entry.picks, dtype, form), entry.features | {dtype, f"form={form.name}"}
-
-
-def _covering(offers: Iterator[_Offer]) -> Iterator[_Offer]:
-    """The same offers, with those that bring the most new features and pairs of them first."""
-    partners: dict[str, set[str]] = {}
-    passed_over = []
-
-    def novelty(offer: _Offer) -> float:
-        words = offer[1]
-        new = sum(len(words - partners[w]) if w in partners else 3 * len(words) for w in words)
-        # Per pair, or the calls with the most picks would always win. Empty calls have few values.
-        return new / len(words) ** 2 * (0.7 if "empty" in words else 1)
-
-    for _ in range(_CAREFUL_CHOICES):
-        window = list(itertools.islice(offers, _WINDOW))
-        if not window:
-            break
-        best = window.pop(max(range(len(window)), key=lambda index: novelty(window[index])))
-        passed_over += window
-        for word in best[1]:
-            partners.setdefault(word, set()).update(best[1])
-        yield best
-    yield from passed_over
-    yield from offers

@@ -1,12 +1,14 @@
 """One unit of `check` or pytest: fixed structures as far as the budget goes, then failures."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from ...adapters.workers.supervision import Supervisor
 from ...reference.inputs.sampling import Draw
 from ..cases.case import Case, Structure
+from ..cases.costs import DEAR
 from ..judging.executor import Executor
 from ..judging.values import VALUES
 from . import tiles
@@ -21,15 +23,18 @@ from .pools import PooledCall, pool
 from .refining import refine
 from .tally import Tally
 from .tiles import Tiles
+from .tracing import COST_OF_A_TRACE, price, reaching_new_code
 from .trials import Trials
-from .units import NewFailure, Unit, UnitResult
+from .units import NewFailure, Progress, Unit, UnitResult
 
 _TRIES_FOR_A_TYPE = 4
 _CALLS_BEFORE_TILES = 4
 # In estimated milliseconds. Only a narrow selection gives a framework's api the first.
 _LEAST_FOR_TILES = 1000
 _OWED_FOR_TILES = {"values": 3000, "gradients": 3500, "memory": 500}
-_MOST_SHRINK_COST = 20_000
+_MOST_SHRINK_COST, _LEAST_FOR_ALL_FAILURES = 20_000, 4000
+_LONG_SEARCH = 2500
+_SECONDS_BETWEEN_NEWS = 1
 
 
 @dataclass(frozen=True)
@@ -46,10 +51,26 @@ class _FixedSource(Source):
         return [self.trials.fill(self.unit.prop, structure, seed) for seed in seeds]
 
 
+class _Watch:
+    """Notes the structures of a unit, and tells of its progress now and then."""
+
+    def __init__(self, trials: Trials, unit: Unit, tell: Callable[[Progress], None]) -> None:
+        self._trials, self._unit, self._tell = trials, unit, tell
+        self._spent, self._told = 0.0, time.monotonic()
+        self.tried: set[str] = set()
+
+    def note(self, structure: Structure) -> None:
+        self.tried.add(structure.identity)
+        self._spent += self._unit.prop.cost(self._unit.subject, structure)
+        if time.monotonic() - self._told > _SECONDS_BETWEEN_NEWS:
+            self._told, spent = time.monotonic(), min(self._spent, self._unit.budget)
+            self._tell(Progress(self._unit.name, self._trials.tally.compared, spent))
+
+
 def check_unit(
     supervisor: Supervisor,
     unit: Unit,
-    tell: Callable[[NewFailure], None],
+    tell: Callable[[NewFailure | Progress], None],
     had: Collection[object] = (),
 ) -> UnitResult:
     """`had` are the kinds of failure of the plain call that `values` has reported already."""
@@ -59,9 +80,12 @@ def check_unit(
         tell(NewFailure(unit, trials.version, trials.gpu, unconfirmed(group, supervisor.timeout)))
 
     trials = Trials(executor, unit.prop, unit.known, on_new=tell_of)
-    search = Search(trials, History())
+    watch = _Watch(trials, unit, tell)
+    search = Search(trials, History(), on_turn=watch.note)
     if unit.budget:
+        unit = _priced(trials, unit)
         _explore(search, trials, unit)
+        _explore_new_code(search, trials, unit, watch.tried)
     # Afterwards, so that what is explored does not depend on the baseline.
     fixed = list(trials.replay_witnesses())
     groups = trials.failures.groups
@@ -71,7 +95,7 @@ def check_unit(
         if group.simplest.prop is unit.prop
         or (group.known is None and group.simplest.failure.kind not in had)
     ]
-    confirmed = refine(trials, unit, reported, min(2 * unit.budget, _MOST_SHRINK_COST))
+    confirmed = refine(trials, unit, reported, _budget_for_each_failure(unit, reported))
     trials.damage.after_trials()
     trials.tally.undecided += sum(failure.is_stall for failure in confirmed)
     has_own_failure = any(group.simplest.prop is unit.prop for group in groups)
@@ -87,6 +111,41 @@ def check_unit(
         trials.damage.culprits,
         search.turns,
     )
+
+
+def _is_long(unit: Unit) -> bool:
+    """A user's kernel is never traced apart, since it may do anything with a stand-in."""
+    is_computed = unit.prop.calls == ("valid",)
+    return is_computed and unit.budget > _LONG_SEARCH and not unit.subject.binding.is_users
+
+
+def _priced(trials: Trials, unit: Unit) -> Unit:
+    if not (_is_long(unit) and unit.subject.costs.step):
+        return unit
+    first = next(candidates(unit.subject, unit.prop, pool(unit.subject.op, unit.pool_size)), None)
+    if first is None:
+        return unit
+    # Never under what a wider selection gives it.
+    return replace(unit, budget=max(unit.budget / price(trials, first.structure), _LONG_SEARCH))
+
+
+def _explore_new_code(search: Search, trials: Trials, unit: Unit, tried: Collection[str]) -> None:
+    """A dear mode affords few calls, and most would take the same way through the compiler."""
+    if not (_is_long(unit) and unit.subject.costs.call >= DEAR):
+        return
+    offered = candidates(unit.subject, unit.prop, pool(unit.subject.op, unit.pool_size))
+    most_traces = int(unit.budget / 4 / COST_OF_A_TRACE)
+    source = _FixedSource(trials, unit, reaching_new_code(trials, offered, {*tried}, most_traces))
+    search.explore(source, EstimatedCost(unit.subject, unit.prop, unit.budget / 3))
+
+
+def _budget_for_each_failure(unit: Unit, groups: Sequence[FailureGroup]) -> float:
+    """A framework's failures share one budget, or many of them would outlast the search."""
+    own = min(2 * unit.budget, _MOST_SHRINK_COST)
+    if unit.subject.binding.is_users:
+        return own
+    new = sum(group.known is None for group in groups)
+    return min(own, max(unit.budget / 3, _LEAST_FOR_ALL_FAILURES) / max(new, 1))
 
 
 def _explore(search: Search, trials: Trials, unit: Unit) -> None:

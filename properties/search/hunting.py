@@ -5,6 +5,8 @@ import random
 import time
 from collections.abc import Callable, Iterator
 
+import numpy as np
+
 from ...adapters.workers.supervision import Supervisor
 from ..cases.case import Case, Structure
 from ..cases.traits import Traits
@@ -23,7 +25,7 @@ from .refining import refine
 from .rounds import Round, RoundResult, Seen, UnitMemory
 from .steering import Steering
 from .tiles import Tiles
-from .trials import Trials, values_source
+from .trials import Trials
 from .units import Unit, UnitResult
 
 # The share of structures that run although they resemble a failure, which may hide another.
@@ -45,6 +47,7 @@ class _FreshSource(Source):
         )
         self._pool = fresh_pool(unit.subject.op, unit.pool_size, unit.seed)
         self._chance = random.Random(f"{unit.seed} {memory.turns} {unit.subject.binding.api}")
+        self._rng = np.random.default_rng(self._chance.getrandbits(63))
         self.steering = Steering(unit.subject, unit.prop, memory.worst_errors)
 
     def __iter__(self) -> Iterator[Candidate]:
@@ -75,8 +78,7 @@ class _FreshSource(Source):
                     yield near
 
     def cases(self, structure: Structure) -> list[Case]:
-        rng = values_source(self._subject, structure, self._chance.getrandbits(63))
-        return [self._prop.fill_freely(self._subject, structure, rng)]
+        return [self._prop.fill_freely(self._subject, structure, self._rng)]
 
     def insists(self) -> bool:
         return self._chance.random() < _PROBED

@@ -2,7 +2,7 @@
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..cases.case import Case, Structure
@@ -42,13 +42,21 @@ class _Attempt(NamedTuple):
 
 
 class Search:
-    """`unpackable` are element types that are known to have no kernel, which would spoil a pack."""
+    """`unpackable` are element types that are known to have no kernel, which would spoil a pack.
+
+    `on_turn` hears of each structure that has been judged.
+    """
 
     def __init__(
-        self, trials: Trials, history: History, unpackable: frozenset[str] = frozenset()
+        self,
+        trials: Trials,
+        history: History,
+        unpackable: frozenset[str] = frozenset(),
+        on_turn: Callable[[Structure], None] = lambda structure: None,
     ) -> None:
         self._trials, self._executor, self._history = trials, trials.executor, history
         self._unpackable, self._broken_packs = unpackable, 0
+        self._on_turn = on_turn
         # The structures that were tried or avoided.
         self.turns = 0
 
@@ -142,6 +150,7 @@ class Search:
         ]
         if self._trials.damage.victims > victims:
             failures.append(PastFailure("crash", OF_A_LATER_CALL, None, words))
+        self._on_turn(attempt.cases[0].structure)
         self._history.note(words, failures, verdict.compared > 0)
         if verdict.compared and not failures:
             source.note_pass(attempt.origin, verdict)

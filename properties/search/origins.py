@@ -37,8 +37,13 @@ class Candidate(NamedTuple):
 def build(subject: Subject, prop: Property, origin: Origin) -> Structure | None:
     """The structure, or None where it lies outside the form's domain."""
     valid = Structure(subject.op.draw(Draw.replaying(origin.picks), origin.dtype), origin.form)
+    if origin.form.recipe:
+        valid = valid.with_recipe(origin.form.recipe)
     if subject.excludes(valid):
         return None
+    if origin.form.recipe:
+        is_wanted = origin.recipe in (None, origin.form.recipe)
+        return _staged(subject, prop, valid, origin.variant) if is_wanted else None
     if origin.edit is None:
         staged = _staged(subject, prop, valid, origin.variant)
         if staged is None or origin.recipe is None:

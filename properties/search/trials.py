@@ -162,8 +162,10 @@ class Trials:
         symptom = failing.failure.symptom
         # A known wrong number must not excuse a crash.
         as_bad = [symptom] if symptom in FATAL else SYMPTOMS[: SYMPTOMS.index(symptom) + 1]
-        for variant in prop.underlying_variants(origin.variant):
-            simpler = replace(origin, variant=variant)
+        origins = [replace(origin, variant=x) for x in prop.underlying_variants(origin.variant)]
+        if origin.form.recipe:
+            origins.append(replace(origin, form=prop.forms(self.executor)[0], recipe=ORDINARY))
+        for simpler in origins:
             if (structure := build(self.executor, prop, simpler)) is None:
                 continue
             # Fixed seeds, so that the key does not depend on the run's.

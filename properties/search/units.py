@@ -42,6 +42,11 @@ class Unit:
         return (self.subject.binding,) if self.blocks is None else self.blocks.bindings
 
     @property
+    def name(self) -> str:
+        subject = self.subject
+        return f"{subject.op.name}/{subject.binding.api}/{self.prop.name} {subject.target}"
+
+    @property
     def weight(self) -> float:
         own = self.prop.weight(self.subject)
         return own if self.blocks is None else own * SHARES[self.prop.name] / self.prop.share
@@ -76,3 +81,13 @@ class NewFailure(NamedTuple):
     version: str
     gpu: dict[str, str] | None
     confirmed: ConfirmedFailure | ProgramFailure
+
+
+class Progress(NamedTuple):
+    """How far a unit is that has not ended yet."""
+
+    # The unit's, as `Unit.name` gives it.
+    name: str
+    compared: int
+    # In estimated milliseconds.
+    spent: float

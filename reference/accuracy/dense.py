@@ -37,6 +37,8 @@ class Allowed(NamedTuple):
     scale: Array | float = 0
     # For a solve, the error is multiplied by this matrix, which makes it a residual.
     matrix: Array | None = None
+    # An array that the expression may use besides the results, under the name `given`.
+    given: Array | None = None
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ def _expect(
     floor = 4 * max(*call.inputs[0].sizes[-2:], 1, 1) * underflow(dtype)
 
     def expectation(demand: Allowed) -> Expectation:
-        like = value_of(demand.expression, named)
+        like = value_of(demand.expression, {**named, "given": demand.given})
         values, bound, scale = (
             np.broadcast_to(x, like.shape) for x in (demand.values, demand.bound, demand.scale)
         )
@@ -104,7 +106,8 @@ def _expect(
         is_structural = demand.expression not in names and np.array_equal(demand.bound, 0)
         telling = np.isfinite(bound) & ((2 * bound <= scale) | (slack(call) < NEAR))
         telling &= not is_structural
-        return Expectation(own, values, bound, NEAR * scale, demand.matrix, text, names, telling)
+        near, matrix = NEAR * scale, demand.matrix
+        return Expectation(own, values, bound, near, matrix, text, names, telling, demand.given)
 
     return list(map(expectation, demands.values()))
 

@@ -13,7 +13,7 @@ from ..dtypes import Array
 from ..op import Op
 from ..parts import Flaw, Maker, Menu, ValueMaker
 from . import matrices as m
-from .recipes import JUNK, ORDINARY
+from .recipes import BOOLEANS, BYTES, CONVERTED, INTEGERS, JUNK, ORDINARY
 from .sampling import Random
 from .value_classes import ValueClass
 
@@ -52,6 +52,10 @@ class ByRecipe(ValueMaker):
         return self.from_recipes(rng, call, [(str(call.recipe), m.dominant)] * _FLAWED_SETS)
 
     def recipes(self, call: Call, differentiating: bool) -> Menu:
+        if call.recipe in CONVERTED:
+            whole = self.menu(call)[ORDINARY][0]
+            makers = {INTEGERS: whole, BYTES: m.filling_a_byte(whole), BOOLEANS: m.zeros_and_ones}
+            return {call.recipe: [makers[call.recipe]] * 3}
         offered = dict((self.points if differentiating and self.points else self.menu)(call))
         if dtypes.width(call.inputs[0].dtype) == 2:
             # Half precision has too few digits, or too little range, to hold the others.
@@ -72,6 +76,8 @@ class ByRecipe(ValueMaker):
         built, junk = [], iter((7.0, *[math.nan] * len(sets)))
         for recipe, maker in sets:
             inputs = self._value_set(rng, call, maker)
+            if recipe == BOOLEANS:
+                inputs = [1.0 * (x != 0) for x in inputs]
             if recipe == JUNK:
                 inputs[0][..., self.unread(call)] = next(junk)
             for flaw in self.flaws:

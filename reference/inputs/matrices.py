@@ -74,6 +74,32 @@ def lower(rng: Random, shape: Sizes, dtype: str) -> Array:
     return np.tril(dominant(rng, shape, dtype))
 
 
+def nilpotent(rng: Random, shape: Sizes, dtype: str) -> Array:
+    return np.triu(nonzero_integers(rng, shape, dtype), 1) / max(shape[-1] // 2, 1)
+
+
+def jordan_block(rng: Random, shape: Sizes, dtype: str) -> Array:
+    return np.asarray(identity(rng, shape, dtype) / 2 + np.eye(shape[-1], k=1))
+
+
+def zeros_and_ones(rng: Random, shape: Sizes, dtype: str) -> Array:
+    """A matrix has ones on its diagonal and some just below, which keeps it well conditioned."""
+    ones = 1.0 * (rng.random(shape) < 0.7)
+    return (
+        ones if len(shape) < 2 else np.asarray(eye(shape) + ones * np.eye(shape[-2], shape[-1], -1))
+    )
+
+
+def filling_a_byte(maker: Maker) -> Maker:
+    """Whole numbers up to 127, whose products and sums wrap around in a byte."""
+
+    def make(rng: Random, shape: Sizes, dtype: str) -> Array:
+        x = maker(rng, shape, dtype)
+        return np.asarray(x * (127 // abs(x).max(initial=1)))
+
+    return make
+
+
 def needs_pivoting(rng: Random, shape: Sizes, dtype: str) -> Array:
     """A dominant matrix with its rows shuffled, and a zero where the first pivot would be."""
     matrix = dominant(rng, shape, dtype)
@@ -214,6 +240,16 @@ def as_hermitian(rng: Random, matrix: Array, definite: bool) -> Array:
         vectors, values, _ = np.linalg.svd(matrix)
         half = vectors * (values * flips / 2)[..., np.newaxis, :] @ adjoint(vectors)
     return np.asarray(half + adjoint(half))
+
+
+def as_symmetric(rng: Random, matrix: Array) -> Array:
+    """A matrix that equals its transpose, even if it is complex, and is conditioned like this."""
+    if _is_plainly_dominant(matrix):
+        return np.asarray(np.tril(matrix) + np.tril(matrix, -1).swapaxes(-1, -2))
+    vectors, values, _ = np.linalg.svd(matrix)
+    scales = values * signs(rng, values.shape) / 2
+    half = vectors * scales[..., np.newaxis, :] @ vectors.swapaxes(-1, -2)
+    return np.asarray(half + half.swapaxes(-1, -2))
 
 
 def as_triangular(matrix: Array, lower: bool) -> Array:

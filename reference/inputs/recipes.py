@@ -8,6 +8,8 @@ from ..rules.constraints import DEFINITE, FINITE, INVERTIBLE
 from . import matrices as m
 
 ORDINARY, JUNK = "ordinary", "junk"
+# These are for the forms that convert their inputs to such a type, and no other gets them.
+INTEGERS, BYTES, BOOLEANS = CONVERTED = "integers", "bytes", "booleans"
 
 _swept = m.scaled(m.separated, lambda rng, dtype: rng.uniform(-6, 0))
 _enlarged = m.scaled(m.spread, lambda rng, dtype: rng.uniform(2, 8))

@@ -1,7 +1,12 @@
-"""Products of two arrays, summed over pairs of axes."""
+"""Products of arrays, summed over pairs of axes."""
 
-from collections.abc import Iterator, Sequence
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from string import ascii_letters
+from typing import Any
+
+import numpy as np
 
 from .. import dtypes
 from ..attributes import Integers, OptionalDType
@@ -18,13 +23,25 @@ from ..rules.constraints import (
     TYPES_MATCH,
     Constraint,
 )
-from ..rules.shapes import Shape, broadcast, common_dtype, merge, merge_dims, resolve_axes, without
+from ..rules.shapes import (
+    Shape,
+    Unranked,
+    broadcast,
+    common_dtype,
+    merge,
+    merge_dims,
+    resolve_axes,
+    without,
+)
 from .einsum import einsum
 
 NOT_SCALAR = Constraint("inputs-are-not-scalars", "each input must have rank 1 or more")
 CONTRACTED_MATCH = Constraint("contracted-sizes-match", "axes summed together must be equally long")
 COUNTS_MATCH = Constraint("axis-counts-match", "both sides must name the same number of axes")
 AXIS_NOT_NEGATIVE = Constraint("axis-not-negative", "axes must be counted from the front")
+IS_A_CHAIN = Constraint(
+    "inputs-form-a-chain", "there must be two or more matrices, or vectors at the two ends"
+)
 RESULT_TYPE_HOLDS = Constraint(
     "result-type-holds-inputs",
     "preferred_element_type must not drop an imaginary part, a fraction or integer bits",
@@ -255,3 +272,50 @@ def matmul(a: Array, b: Array) -> Array:
     """
     row, col = "i" if a.ndim > 1 else "", "k" if b.ndim > 1 else ""
     return einsum(a, b, equation=f"...{row}j,...j{col}->...{row}{col}")
+
+
+def _chain_shape(*matrices: Shape) -> Shape:
+    IS_A_CHAIN.require(len(matrices) > 1, count=len(matrices))
+    first, *middle, last = matrices
+    common_dtype(*matrices)
+    has_ranks = {first.rank, last.rank} <= {1, 2} and all(x.rank == 2 for x in middle)
+    IS_A_CHAIN.require(has_ranks, inputs=matrices)
+    for left, right in itertools.pairwise(matrices):
+        merge(CONTRACTED_MATCH, left.dims[-1], right.dims[0])
+    return first.with_dims(*first.dims[:-1], *last.dims[1:])
+
+
+def _chain_ranks(
+    inputs: Sequence[Shape | Unranked], attrs: Mapping[str, Any], highest: int
+) -> Iterator[tuple[int, ...]]:
+    return itertools.product((1, 2), repeat=sum(isinstance(x, Unranked) for x in inputs))
+
+
+def _chain_sample(draw: Draw, dtype: str) -> Call:
+    """Kernels group the products by their sizes, and have code of their own for three."""
+    sizes = [draw.size("side") for _ in range(draw.choice("count", (3, 4, 3, 5)) + 1)]
+    shapes: list[tuple[int, ...]] = list(itertools.pairwise(sizes))
+    if draw.flag("starts-with-a-vector", 4):
+        shapes[0] = shapes[0][1:]
+    if draw.flag("ends-with-a-vector", 4):
+        shapes[-1] = shapes[-1][:1]
+    return call(dtype, *shapes)
+
+
+@op(
+    shape=_chain_shape,
+    constraints=(IS_A_CHAIN, TYPES_MATCH, CONTRACTED_MATCH),
+    sample=_chain_sample,
+    kind=Sums(staged=lambda valid: True),
+    rank_trials=_chain_ranks,
+)
+def multi_dot(*matrices: Array) -> Array:
+    """The product of two or more matrices. The first may be a row, and the last a column.
+
+    >>> evaluate("multi_dot", [1, 2], [[0, 1], [1, 0]], [10, 1]).item()
+    21
+    """
+    if any(0 in x.shape for x in matrices):
+        # A sum of no terms is zero, even beside a NaN.
+        matrices = tuple(map(np.zeros_like, matrices))
+    return reduce(matmul, matrices)

@@ -143,14 +143,6 @@ def _decay(rng: Random, shape: m.Sizes, dtype: str) -> Array:
     return -m.as_hermitian(rng, m.graded(rng, shape, dtype), definite=True)
 
 
-def _nilpotent(rng: Random, shape: m.Sizes, dtype: str) -> Array:
-    return np.triu(m.nonzero_integers(rng, shape, dtype), 1) / max(shape[-1] // 2, 1)
-
-
-def _jordan_block(rng: Random, shape: m.Sizes, dtype: str) -> Array:
-    return np.asarray(m.identity(rng, shape, dtype) / 2 + np.eye(shape[-1], k=1))
-
-
 def _with_norm(maker: Maker, low: float, high: float) -> Maker:
     """Each matrix gets its own norm, between two powers of two."""
 
@@ -171,8 +163,8 @@ _EXPONENTS: Menu = {
         *(_with_norm(m.gaussian, low, low + 2) for low in range(-11, 3, 2)),
         *(_with_norm(_exchange, low, low + 1) for low in range(-6, 1)),
     ),
-    "repeated": (_jordan_block, m.identity),
-    "singular": (_nilpotent, m.mixed(m.zero, m.separated)),
+    "repeated": (m.jordan_block, m.identity),
+    "singular": (m.nilpotent, m.mixed(m.zero, m.separated)),
     "tiny": (m.scaled(m.separated, m.squares_underflow),),
     "large": (
         *(_with_norm(_exchange, low / 3, (low + 1) / 3) for low in range(3, 18)),
@@ -182,7 +174,7 @@ _EXPONENTS: Menu = {
 }
 _EXPONENT_POINTS: Menu = {
     ORDINARY: (_with_norm(m.gaussian, -1, 1), _with_norm(m.gaussian, -7, -2)),
-    "repeated": (_jordan_block,),
+    "repeated": (m.jordan_block,),
     "singular": (m.zero,),
     "large": (_with_norm(_rotation, 2, 4),),
 }

@@ -30,9 +30,7 @@ from ..rules.constraints import AXES_DISTINCT, AXIS_IN_RANGE, IS_INEXACT, Constr
 from ..rules.shapes import Shape, resolve_axes
 
 NAMES_AN_AXIS = Constraint("names-an-axis", "a list of axes must not be empty")
-HAS_ENTRIES = Constraint(
-    "norm-has-entries", "an order that takes an extreme or a reciprocal needs an entry"
-)
+HAS_ENTRIES = Constraint("norm-has-entries", "a negative order needs an entry")
 
 # Roundings in an absolute value, a power and a root: two units in the last place for each.
 _ELEMENTWISE = 12
@@ -43,7 +41,7 @@ def _vector_shape(x: Shape, *, ord: float, axes: tuple[int, ...] | None, keepdim
     IS_INEXACT.require(x.dtype in dtypes.INEXACT, type=x.dtype)
     NAMES_AN_AXIS.require(axes != (), axes=axes)
     reduced = range(x.rank) if axes is None else resolve_axes(axes, x.rank)
-    if not 0 <= ord < math.inf:
+    if ord < 0:
         HAS_ENTRIES.require(all(x.dims[axis] != 0 for axis in reduced), input=x, ord=ord)
     kept = [1 if i in reduced else n for i, n in enumerate(x.dims) if keepdims or i not in reduced]
     return real_shape(x, *kept)
@@ -101,7 +99,7 @@ def _vector_sample(draw: Draw, dtype: str) -> Call:
         count = draw.choice("axis-count", (1, 1, 1, min(2, len(sizes)), len(sizes)))
         axes = draw.spelled(draw.shuffled("axes", range(len(sizes))[::-1])[:count], len(sizes))
     reduced = sizes if axes is None else [sizes[axis] for axis in axes]
-    order = order if 0 not in reduced or 0 <= order < math.inf else 2
+    order = order if 0 not in reduced or order >= 0 else 2
     return call(inexact(dtype), sizes, ord=order, axes=axes, keepdims=draw.flag("keepdims", 3))
 
 
@@ -186,9 +184,13 @@ def vector_norm(
     return np.asarray(extreme if keepdims else np.squeeze(extreme, axes))
 
 
+def _is_negative(order: object) -> bool:
+    return isinstance(order, int | float) and order < 0
+
+
 def _matrix_shape(a: Shape, *, ord: float | str, keepdims: bool) -> Shape:
     batch, rows, cols = matrix_dims(a)
-    if not isinstance(ord, str):
+    if _is_negative(ord):
         HAS_ENTRIES.require(0 not in (rows, cols), input=a, ord=ord)
     return real_shape(a, *batch, 1, 1) if keepdims else real_shape(a, *batch)
 
@@ -211,7 +213,7 @@ def _judge_matrix(trial: Trial) -> Iterator[Allowed]:
 def _matrix_sample(draw: Draw, dtype: str) -> Call:
     matrix = sample_matrix(draw, dtype)
     order = draw.choice("ord", ("fro", 1, math.inf, 2, "nuc", -1, -math.inf, -2))
-    if 0 in matrix.inputs[0].sizes[-2:] and not isinstance(order, str):
+    if 0 in matrix.inputs[0].sizes[-2:] and _is_negative(order):
         order = "fro"
     return matrix.with_attrs(ord=order, keepdims=draw.flag("keepdims", 3))
 
@@ -234,6 +236,7 @@ def matrix_norm(a: Array, *, ord: MatrixOrder = "fro", keepdims: Flag = False) -
     """A norm of the last two axes. A negative order takes the least, and a positive the most.
 
     Order 1 sums down columns, "inf" along rows, 2 takes singular values, and "nuc" sums those.
+    As in NumPy, a positive order of an empty matrix is 0.
 
     >>> evaluate("matrix_norm", [[1.0, -2], [3, 4]], ord=1).item()
     6.0
@@ -244,5 +247,8 @@ def matrix_norm(a: Array, *, ord: MatrixOrder = "fro", keepdims: Flag = False) -
         parts = singular_values(finite(a))
     else:
         parts = abs(as_double(a)).sum(-2 if ord in (1, -1) else -1)
-    norm = parts.sum(-1) if isinstance(ord, str) else parts.max(-1) if ord > 0 else parts.min(-1)
+    if ord == "nuc":
+        norm = parts.sum(-1)
+    else:
+        norm = parts.min(-1) if _is_negative(ord) else parts.max(-1, initial=0)
     return np.asarray(norm)[..., np.newaxis, np.newaxis] if keepdims else np.asarray(norm)

@@ -1,4 +1,4 @@
-"""Solves of general, triangular and banded triangular systems."""
+"""Solves of general, symmetric, triangular and banded triangular systems."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -12,10 +12,12 @@ from ..attributes import Flag
 from ..calls import Call
 from ..dtypes import Array, as_double
 from ..families.dense import (
+    HERMITIAN_PART,
     OF_MATRIX,
     OF_RHS,
     OF_SQUARE,
     dense_op,
+    hermitian,
     matrix_dims,
     on_systems,
     only_when,
@@ -73,6 +75,61 @@ def solve(a: Array, b: Array, *, adjoint: Flag = False) -> Array:
     [1.0, 3.0]
     """
     return solution(applied(a, adjoint), b)
+
+
+def _mirrored(a: Array, upper: bool, symmetric: bool, definite: bool) -> Array:
+    if not symmetric:
+        return hermitian(a, upper)
+    half = as_double(a.swapaxes(-1, -2) if upper else a)
+    return np.asarray(np.tril(half) + np.tril(half, -1).swapaxes(-1, -2))
+
+
+def _judge_mirrored(trial: Trial) -> Iterator[Allowed]:
+    yield solves(_mirrored(trial.inputs[0], **trial.attrs), trial)
+
+
+def _make_mirrored(rng: Random, call: Call, matrix: Array) -> list[Array]:
+    if call.attrs["symmetric"]:
+        return [m.as_symmetric(rng, matrix)]
+    return [m.as_hermitian(rng, matrix, call.attrs["definite"])]
+
+
+def _mirrored_sample(draw: Draw, dtype: str) -> Call:
+    kind = draw.choice("kind", ("hermitian", "definite", "symmetric"))
+    flags = {"symmetric": kind == "symmetric", "definite": kind == "definite"}
+    return sample_system(draw, dtype).with_attrs(upper=draw.flag("upper", 3), **flags)
+
+
+def _mirrored_part(call: Call) -> str:
+    return "a = (a + conj(adjoint(a))) / 2" if call.attrs["symmetric"] else HERMITIAN_PART
+
+
+@dense_op(
+    Conditioned(
+        _judge_mirrored,
+        lambda call: NONSINGULAR,
+        lambda call: REGULAR_POINTS,
+        assemble=_make_mirrored,
+        unread=lambda call: other_triangle(call, call.attrs["upper"]),
+        flaws=[ZERO_PIVOT, NOT_A_NUMBER],
+        projection=_mirrored_part,
+    ),
+    (*OF_SQUARE, *OF_RHS),
+    shape=solution_shape,
+    sample=_mirrored_sample,
+    on_stacks=on_systems,
+)
+def hermitian_solve(
+    a: Array, b: Array, *, upper: Flag = False, symmetric: Flag = False, definite: Flag = False
+) -> Array:
+    """`solve` with the Hermitian matrix that one triangle stands for, as by LDL factors.
+
+    With `symmetric` it is mirrored without conjugates. `definite` promises that it is positive.
+
+    >>> evaluate("hermitian_solve", [[0.0, 99], [2, 0]], [6.0, 4]).tolist()
+    [2.0, 3.0]
+    """
+    return solution(_mirrored(a, upper, symmetric, definite), b)
 
 
 def _triangle(a: Array, lower: bool, adjoint: bool, unit_diagonal: bool) -> Array:

@@ -10,8 +10,10 @@ from ...adapters.targets import Target
 from ...adapters.workers.supervision import Supervisor
 from ...properties.cases.verdicts import one_line
 from ...properties.search.confirming import ConfirmedFailure
+from ...properties.search.units import Progress
 from ...reports import outcomes
 from ...reports.plain_text import printable_line
+from ...reports.record import Report
 from ..baselines import reading
 from ..errors import CLEAN, FINDINGS, Untrusted
 from ..jobs import elsewhere
@@ -20,7 +22,7 @@ from ..jobs.process import Job, Limits
 from ..jobs.scheduling import Scheduler, perform_all
 from ..output import writing
 from ..output.folder import Reserve, claimed
-from ..output.progress import RunProgress, status
+from ..output.progress import RunProgress, said_if_slow, status
 from ..output.recording import Recorder, empty_report, unreached
 from ..planning import shards
 from ..planning.demands import demands, target_order, unmet
@@ -29,9 +31,10 @@ from ..planning.units import plan, selected
 
 
 def check(settings: Settings) -> int:
-    known = reading.load(settings.baseline)
-    (whole, unfunded), folder = plan(settings, known), settings.out_folder
-    wanted = demands([unit for unit in whole if unit.budget], settings)
+    with said_if_slow("planning"):
+        known = reading.load(settings.baseline)
+        (whole, unfunded), folder = plan(settings, known), settings.out_folder
+        wanted = demands([unit for unit in whole if unit.budget], settings)
     report = empty_report(settings, ["opconform", *sys.argv[1:]], selected(settings, whole))
     report.unreached = [unreached(unit, "budget") for unit in unfunded]
     units, report.shard = shards.share(whole, wanted, settings)
@@ -42,18 +45,15 @@ def check(settings: Settings) -> int:
     ):
         report.machine = pool.machine or report.machine
         scheduler, recorder = Scheduler(pool, units), Recorder(report, known, folder)
-        scheduler.start()
+        progress = RunProgress(sum(unit.budget for unit in units))
+        with progress:
+            scheduler.start()
         reserve, has_ended = Reserve(folder / ".opconform-reserve"), False
         try:
             reserve.take()
             writing.write_report(folder, report)
-            with RunProgress(sum(unit.budget for unit in units)) as progress:
-                for done in scheduler.run():
-                    _record_new_failures(pool, recorder)
-                    if done is not None:
-                        recorder.add(done)
-                        progress.advance(done.unit.budget, status(report))
-                    recorder.keep_current()
+            with progress:
+                _run_units(scheduler, pool, recorder, report, progress)
             homes = [unit.subject.target.home for unit in whole]
             # The builtin baseline has hundreds, and each question may cost a compile.
             _ask_other_frameworks(pool, recorder, homes, settings.baseline != "builtin")
@@ -79,9 +79,34 @@ def check(settings: Settings) -> int:
     return FINDINGS if report.fails else CLEAN
 
 
-def _record_new_failures(pool: JobPool, recorder: Recorder) -> None:
+def _run_units(
+    scheduler: Scheduler, pool: JobPool, recorder: Recorder, report: Report, progress: RunProgress
+) -> None:
+    spent, running, ended = 0.0, dict[str, Progress](), set[str]()
+    for done in scheduler.run():
+        # News from a cluster may come after its unit's end.
+        news = {x.name: x for x in _record_new_failures(pool, recorder) if x.name not in ended}
+        running |= news
+        if done is not None:
+            recorder.add(done)
+            spent += done.unit.budget
+            running.pop(done.unit.name, None)
+            ended.add(done.unit.name)
+        if news or done is not None:
+            text = status(report, sum(x.compared for x in running.values()))
+            progress.reach(spent + sum(x.spent for x in running.values()), text)
+        recorder.keep_current()
+
+
+def _record_new_failures(pool: JobPool, recorder: Recorder) -> list[Progress]:
+    """Gives the rest of the news."""
+    rest = []
     for seen in pool.news():
-        recorder.note_new(seen)
+        if isinstance(seen, Progress):
+            rest.append(seen)
+        else:
+            recorder.note_new(seen)
+    return rest
 
 
 def _refresh(supervisor: Supervisor) -> None:

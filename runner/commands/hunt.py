@@ -21,7 +21,7 @@ from ..hunt.findings import FindingStore
 from ..hunt.loop import HuntLoop
 from ..hunt.options import HuntOptions
 from ..hunt.revising import code_digest, revise
-from ..hunt.schedule import Schedule, scheduled_unit, schedules, unit_name
+from ..hunt.schedule import Schedule, scheduled_unit, schedules
 from ..hunt.state import State, StateFolder
 from ..hunt.triage import Triage
 from ..hunt.tried import Tried
@@ -29,7 +29,7 @@ from ..jobs.pool import JobPool, start_pool
 from ..jobs.process import Limits
 from ..output import writing
 from ..output.folder import claimed
-from ..output.progress import RunProgress, status
+from ..output.progress import RunProgress, said_if_slow, status
 from ..output.recording import empty_report, put_in_order, unreached
 from ..planning.demands import demands, describe, is_about, target_order, unmet
 from ..planning.environments import environment_for
@@ -50,8 +50,9 @@ def hunt(settings: Settings, given: Collection[str], resume: bool, began: float)
     elif not settings.seed and "seed" not in given:
         # Or every night's hunt would try the same cases.
         settings = msgspec.structs.replace(settings, seed=secrets.randbits(32))
-    known = reading.load(settings.baseline)
-    units = plan_hunt(settings, known)
+    with said_if_slow("planning"):
+        known = reading.load(settings.baseline)
+        units = plan_hunt(settings, known)
     with claimed(folder.out, "hunt"):
         options = HuntOptions.of(settings)
         state = folder.load() if resume else State(options=options)
@@ -123,7 +124,7 @@ class _Hunt:
     def _shortage_of_time(self) -> str | None:
         unit_states = self._state.unit_states
         for demand in self._wanted:
-            own = (unit_states[unit_name(unit)] for unit in self._units if is_about(demand, unit))
+            own = (unit_states[unit.name] for unit in self._units if is_about(demand, unit))
             if (turns := sum(unit_state.memory.turns for unit_state in own)) < _FEWEST_TURNS:
                 tried = counted(turns, "structure")
                 return f"the hunt tried only {tried} {describe(demand)}; give it more --time"
@@ -185,7 +186,7 @@ class _Hunt:
 
     def _unreached(self) -> Iterator[Unreached]:
         for unit in self._units:
-            state = self._state.unit_states.get(unit_name(unit))
+            state = self._state.unit_states.get(unit.name)
             if state is None or not state.memory.turns:
                 has_run = state is not None and state.memory.has_replayed
                 yield unreached(unit, "domain" if has_run else "budget")

@@ -22,7 +22,7 @@ from ..jobs.pool import Finished, JobPool
 from ..jobs.process import Job
 from . import resuming
 from .findings import FindingStore
-from .schedule import Schedule, ScheduledUnit, unit_name
+from .schedule import Schedule, ScheduledUnit
 from .state_files import SavedFinding
 from .triage import Question, Triage
 from .tried import Tried
@@ -68,7 +68,7 @@ class HuntLoop:
         if not self._pool.is_working:
             return False
         finished = self._pool.wait(0.5)
-        self._seen |= {unit_name(seen.unit): seen.key for seen in self._pool.news()}
+        self._seen |= {seen.unit.name: seen.key for seen in self._pool.news()}
         if finished:
             finished.note(finished)
         if time.monotonic() < self._closing + GRACE_SECONDS:
@@ -81,7 +81,7 @@ class HuntLoop:
         for job, seconds in self._pool.running:
             if job.function not in (run_round, hunt_programs):
                 continue
-            name = unit_name(job.arguments[0].unit)
+            name = job.arguments[0].unit.name
             if name in self._seen:
                 problem = f"the time was up while {self._seen[name]} was being looked into"
                 self.faults.append(Untrusted(f"{problem}; give the hunt more --time"))
@@ -152,13 +152,13 @@ class HuntLoop:
     def _round_ended(
         self, schedule: Schedule, member: ScheduledUnit, unit: Unit, finished: Finished
     ) -> None:
-        self._seen.pop(unit_name(unit), None)
+        self._seen.pop(unit.name, None)
         if finished.fault is not None:
             member.is_retired = True
-            self._fail(finished, unit_name(unit))
+            self._fail(finished, unit.name)
             return
         result: RoundResult = finished.answer
-        granted, name = unit.budget / 1000, unit_name(unit)
+        granted, name = unit.budget / 1000, unit.name
         structures = self._tried.add(f"{name} {call}" for call in result.calls)
         schedule.spent += result.seconds - granted
         member.settle(granted, result, max(structures - result.done.tally.failed, 0))

@@ -60,16 +60,11 @@ class ScheduledUnit:
         state.priority = (state.priority + priority) / 2
 
 
-def unit_name(unit: Unit) -> str:
-    subject = unit.subject
-    return f"{subject.op.name}/{subject.binding.api}/{unit.prop.name} {subject.target}"
-
-
 def scheduled_unit(unit: Unit, unit_states: dict[str, UnitState]) -> ScheduledUnit:
     least = max(unit.prop.least_cost(unit.subject) / 1000, _SHORTEST_ROUND)
     # Or all the dear units would come due in the same lap.
-    head_start = least * random.Random(f"{unit.seed} {unit_name(unit)}").random()
-    state = unit_states.setdefault(unit_name(unit), UnitState(head_start))
+    head_start = least * random.Random(f"{unit.seed} {unit.name}").random()
+    state = unit_states.setdefault(unit.name, UnitState(head_start))
     return ScheduledUnit(unit, state, unit.weight, least)
 
 

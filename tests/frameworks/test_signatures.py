@@ -9,7 +9,6 @@ from collections import defaultdict
 from pathlib import Path
 
 import pytest
-from reference_samples import LINEAR_ALGEBRA
 
 from opconform.adapters.binding import callee
 from opconform.adapters.targets import BACKENDS, Target
@@ -20,12 +19,30 @@ from opconform.reference.op import OPS
 
 # Parameters that many apis have, and why no binding passes them.
 WAIVED_EVERYWHERE = {
-    "tensorflow": {"name": "it only labels a graph's node"},
+    "tensorflow": {
+        "name": "it only labels a graph's node",
+        **dict.fromkeys(
+            ("grad_a", "grad_b", "grad_x", "grad_y"),
+            "it only tells XLA that an input is a gradient",
+        ),
+    },
     "jax": {
         **dict.fromkeys(("out", "overwrite_input"), "JAX's arrays never change"),
         **dict.fromkeys(
             ("device", "sharding", "out_sharding", "axis_name", "axis_index_groups"),
             "it is for placing an array on several devices",
+        ),
+        **dict.fromkeys(
+            (
+                "overwrite_a",
+                "overwrite_b",
+                "check_finite",
+                "debug",
+                "lwork",
+                "turbo",
+                "lapack_driver",
+            ),
+            "it is SciPy's, and JAX documents it as unused",
         ),
         "accuracy": "it asks a TPU for another budget than the default",
     },
@@ -39,7 +56,7 @@ WAIVED_EVERYWHERE = {
 def spellings(subject):
     """The source of some valid calls of each form."""
     entries = pool(subject.op, PoolSize(60, 20, 9, 200))
-    for form in subject.binding.forms:
+    for form in (form for form in subject.binding.forms if not form.oracle):
         sites = (subject.site(entry.call) for entry in entries)
         inside = [site for site in sites if not exclusion(form, site)]
         if not inside and form.limits:
@@ -68,7 +85,7 @@ def uses(api, source):
 def test_each_parameter_is_passed_or_waived(framework):
     passed, waived = defaultdict(list), defaultdict(set)
     for binding in BACKENDS[framework].bindings:
-        if binding.native and binding.op in OPS.keys() - LINEAR_ALGEBRA:
+        if binding.native and binding.op in OPS:
             for source in spellings(Subject(binding, Target(framework))):
                 passed[binding.api] += uses(binding.api, source)
             waived[binding.api] |= {name for x in binding.waivers for name in x.parameters}
@@ -82,4 +99,4 @@ def test_each_parameter_is_passed_or_waived(framework):
         if left := set(names) - used - waived[api] - set(WAIVED_EVERYWHERE[framework]):
             missing[api] = sorted(left)
     assert called
-    assert missing == {}
+    assert not missing, "\n".join(f"{api}: {names}" for api, names in missing.items())

@@ -45,6 +45,7 @@ BINDINGS = [
     linalg("cholesky", "a, upper={upper}", FLOATING, READS_BOTH_TRIANGLES),
     *(linalg(op, "a", FLOATING) for op in ("det", "slogdet", "inv")),
     *(linalg(op, "a", FLOATING, READS_BOTH_TRIANGLES) for op in ("eigh", "eigvalsh")),
+    *(linalg(op, "a", FLOATING) for op in ("eig", "eigvals")),
     linalg("matrix_power", "a, {n}", FLOATING),
     linalg("matrix_rank", "a, rtol={rtol}", *_DENSE, NO_ATOL),
     linalg("pinv", "a, rtol={rtol}", *_DENSE, NO_ATOL),

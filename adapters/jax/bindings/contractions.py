@@ -64,7 +64,20 @@ BINDINGS = [
         Limit("takes a vector and a matrix", lambda c: c.rank == 1 and c.ranks[1] >= 2),
         PROMOTES,
     ),
-    bind("matmul", "jax.numpy.vdot", "jnp.vdot(a.conj(), b)", VECTORS, PROMOTES),
+    bind(
+        "matmul",
+        "jax.numpy.vdot",
+        *plain_and_precise("jnp.vdot", "a.conj(), b"),
+        widening("jnp.vdot", "a.conj(), b"),
+        VECTORS,
+        PROMOTES,
+    ),
+    bind(
+        "multi_dot",
+        "jax.numpy.linalg.multi_dot",
+        *plain_and_precise("jnp.linalg.multi_dot", "[{inputs}]"),
+        PROMOTES,
+    ),
     bind(
         "matmul",
         "jax.numpy.linalg.multi_dot",
@@ -83,7 +96,14 @@ BINDINGS = [
     _tensordot("jax.numpy.tensordot"),
     _tensordot("jax.numpy.linalg.tensordot"),
     _product("tensordot", "jax.numpy.dot", NUMPY_DOT),
-    bind("tensordot", "jax.Array.dot", "a.dot(b)", NUMPY_DOT, PROMOTES),
+    bind(
+        "tensordot",
+        "jax.Array.dot",
+        *plain_and_precise("a.dot", "b"),
+        widening("a.dot", "b"),
+        NUMPY_DOT,
+        PROMOTES,
+    ),
     _product("tensordot", "jax.numpy.inner", NUMPY_INNER),
     bind(
         "dot_general",

@@ -1,6 +1,6 @@
 """JAX's apis for writing one value along a diagonal."""
 
-from ...binding import Limit, bind, compose, element_types, form, only
+from ...binding import Limit, bind, compose, element_types, form, only, waive
 from ...conventions.composed import diagonal_step
 from ...conventions.diagonals import SQUARE_EYE, UNBATCHED
 from ...conventions.dtypes import CASTS_VALUE
@@ -19,6 +19,7 @@ BINDINGS = [
         ),
         form("array", "jnp.fill_diagonal(x, jnp.array([{value}], x.dtype), inplace=False)"),
         only("documents that it has no wrap", wrap=False),
+        waive("documents that it has no wrap", "wrap"),
         CASTS_VALUE,
     ),
     compose(

@@ -20,6 +20,11 @@ _UNPACKED = (
     "lower = jnp.tril(lu[..., :size], -1) + jnp.eye(rows, size, dtype=lu.dtype)\n"
     "p, lower, jnp.triu(lu[..., :size, :])"
 )
+_PERMUTED = (
+    "p = jax.scipy.linalg.lu(a)[0].astype(a.dtype)\n"
+    "permuted, upper = jax.scipy.linalg.lu(a, permute_l=True)\n"
+    "p, p.mT @ permuted, upper"
+)
 
 BINDINGS = [
     bind_scipy("lu_factor", "lu_factor", "jax.scipy.linalg.lu_factor(a)", SWAPS),
@@ -31,7 +36,10 @@ BINDINGS = [
     ),
     # The permutation is real for a complex matrix, as SciPy's is.
     bind_scipy(
-        "lu", "lu", "p, lower, upper = jax.scipy.linalg.lu(a)\np.astype(a.dtype), lower, upper"
+        "lu",
+        "lu",
+        "p, lower, upper = jax.scipy.linalg.lu(a)\np.astype(upper.dtype), lower, upper",
+        form("permuted", _PERMUTED),
     ),
     bind_lax("lu_unpack", "lu_pivots_to_permutation", _UNPACKED, VALID),
     bind_scipy(

@@ -3,6 +3,7 @@
 from ...binding import VALID, bind, form
 from ...conventions.axes import ONE_NORM_AXIS, OPEN_ON_EMPTY, norm_axis
 from ...conventions.dtypes import TAKES_INTEGERS
+from ..spellings import also_on_integers
 
 _NORM_LIMITS = (OPEN_ON_EMPTY, TAKES_INTEGERS)
 _LEADING_AXES = (
@@ -10,7 +11,7 @@ _LEADING_AXES = (
     "jnp.moveaxis(norm, (0, 1), (-2, -1)) if {keepdims} else norm"
 )
 
-BINDINGS = [
+_OF_FLOATS = [
     bind(
         "vector_norm",
         "jax.numpy.linalg.vector_norm",
@@ -38,3 +39,4 @@ BINDINGS = [
         *_NORM_LIMITS,
     ),
 ]
+BINDINGS = [also_on_integers(binding, any_float=True) for binding in _OF_FLOATS]

@@ -1,12 +1,13 @@
 """JAX's apis for solving linear systems."""
 
-from ...binding import form
+from ...binding import CallSite, Limit, form
 from ...conventions.solvers import (
     EQUAL_BATCHES,
     MATRIX_RHS,
     NO_ADJOINT,
     ONE_VECTOR,
     RHS_IS_NO_VECTORS,
+    SAME_BATCH,
 )
 from ..spellings import (
     ADJOINT_ONLY,
@@ -23,11 +24,24 @@ GAPS = {"banded_triangular_solve": "JAX has no banded solver but the tridiagonal
 _SCIPY_TRIANGULAR = "jax.scipy.linalg.solve_triangular({}, b, {}, {{lower}}, {{unit_diagonal}})"
 _LAX_FLAGS = "lower={lower}, unit_diagonal={unit_diagonal}"
 
+
+def _assuming(c: CallSite) -> str:
+    kind = "sym" if c.attrs.symmetric else "pos" if c.attrs.definite else "her"
+    return f'jax.scipy.linalg.solve(a, b, {not c.attrs.upper}, assume_a="{kind}")'
+
+
 BINDINGS = [
     bind_numpy(
         "solve", "solve", "jnp.linalg.solve(a, b)", NO_ADJOINT, signals=True, since=RHS_BROADCASTS
     ),
-    bind_numpy("solve", "tensorsolve", "jnp.linalg.tensorsolve(a, b)", NO_ADJOINT, ONE_VECTOR),
+    bind_numpy(
+        "solve",
+        "tensorsolve",
+        "jnp.linalg.tensorsolve(a, b)",
+        form("axes", "jnp.linalg.tensorsolve(a.T, b, axes=(0,))"),
+        NO_ADJOINT,
+        ONE_VECTOR,
+    ),
     bind_scipy(
         "solve",
         "solve",
@@ -60,5 +74,16 @@ BINDINGS = [
         ),
         MATRIX_RHS,
         EQUAL_BATCHES,
+    ),
+    bind_scipy(
+        "hermitian_solve",
+        "solve",
+        _assuming,
+        Limit(
+            "does not broadcast batches for a definite matrix",
+            lambda c: not c.attrs.definite or SAME_BATCH.allows(c),
+        ),
+        RHS_IS_NO_VECTORS,
+        since=RHS_BROADCASTS,
     ),
 ]

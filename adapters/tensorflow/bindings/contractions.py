@@ -28,6 +28,8 @@ from ...conventions.products import (
 )
 from ..spellings import TNP, bind_numpy
 
+GAPS = {"multi_dot": "TensorFlow multiplies a chain only through einsum"}
+
 _UNDO = {"transpose": "tf.linalg.matrix_transpose", "adjoint": "tf.linalg.adjoint"}
 _TRANSPOSE = {"transpose": ("transpose_a", "transpose_b")}
 _RAW_ADJOINT = {"adjoint": ("adj_x", "adj_y")}
@@ -127,6 +129,14 @@ BINDINGS = [
         *_flagged(
             "tf.linalg.matvec(<a>, <b>", {"transpose": ("transpose_a",), "adjoint": ("adjoint_a",)}
         ),
+        form(
+            "sparse-hint",
+            "tf.linalg.matvec(a, b, a_is_sparse=True, b_is_sparse=True)",
+            _SPARSE_TYPES,
+            ranks(2, 1),
+            _MIXES_TYPES,
+            finite_only=True,
+        ),
         MATRIX_AND_VECTOR,
     ),
     bind(
@@ -139,6 +149,7 @@ BINDINGS = [
         "matmul",
         "tf.raw_ops.SparseMatMul",
         *_flagged("tf.raw_ops.SparseMatMul(a=<a>, b=<b>, a_is_sparse=True", _TRANSPOSE),
+        form("sparse-b", "tf.raw_ops.SparseMatMul(a=a, b=b, b_is_sparse=True)"),
         only_ranks(2, 2),
         _SPARSE_TYPES,
         _MIXES_TYPES,

@@ -1,6 +1,6 @@
 """TensorFlow's apis for LU factors, and what is computed from them."""
 
-from ...binding import VALID, Limit, form, lenient
+from ...binding import VALID, Form, Limit, form, lenient
 from ...conventions.solvers import MATRIX_RHS, NEEDS_FULL_RANK, NO_ADJOINT, ROW_ORDER
 from ...devices import is_gpu
 from ..spellings import bind_linalg, bind_raw
@@ -16,9 +16,34 @@ _UNCHECKED_PIVOTS = Limit(
     lambda c: c.broken != "pivots-name-rows" or not (c.mode == "xla" or is_gpu(c.device)),
 )
 
+
+def _wide_order(api: str) -> Form:
+    return form(
+        "int64",
+        f"tuple({api}(input=a, output_idx_type=tf.int64))",
+        result_dtype=lambda dtype: "int64" if dtype == "int32" else dtype,
+    )
+
+
 BINDINGS = [
-    bind_linalg("lu_factor", "lu", "tuple(tf.linalg.lu(a))", ROW_ORDER, _SQUARE, NEEDS_FULL_RANK),
-    bind_raw("lu_factor", "Lu", "tuple(<op>(input=a))", ROW_ORDER, _SQUARE, NEEDS_FULL_RANK),
+    bind_linalg(
+        "lu_factor",
+        "lu",
+        "tuple(tf.linalg.lu(a))",
+        _wide_order("tf.linalg.lu"),
+        ROW_ORDER,
+        _SQUARE,
+        NEEDS_FULL_RANK,
+    ),
+    bind_raw(
+        "lu_factor",
+        "Lu",
+        "tuple(<op>(input=a))",
+        _wide_order("tf.raw_ops.Lu"),
+        ROW_ORDER,
+        _SQUARE,
+        NEEDS_FULL_RANK,
+    ),
     bind_linalg(
         "lu_solve",
         "lu_solve",

@@ -19,6 +19,7 @@ BINDINGS = [
         stays_complex=True,
     ),
     bind_linalg("svdvals", "svd", "tf.linalg.svd(a, compute_uv=False)", NOT_HERMITIAN),
+    bind_raw("svdvals", "Svd", "tf.math.real(<op>(input=a, compute_uv=False)[0])", NOT_HERMITIAN),
     bind_linalg("eigh", "eigh", "tf.linalg.eigh(a)", LOWER_ONLY, stays_complex=True),
     bind_raw("eigh", "SelfAdjointEigV2", "tuple(<op>(input=a))", LOWER_ONLY, stays_complex=True),
     bind_linalg(
@@ -27,6 +28,13 @@ BINDINGS = [
         "tf.linalg.eigvalsh(a)",
         LOWER_ONLY,
         READS_BOTH_TRIANGLES,
+        stays_complex=True,
+    ),
+    bind_raw(
+        "eigvalsh",
+        "SelfAdjointEigV2",
+        "<op>(input=a, compute_v=False)[0]",
+        LOWER_ONLY,
         stays_complex=True,
     ),
 ]

@@ -1,6 +1,6 @@
 """TensorFlow's apis for reshapes and transposes."""
 
-from ...binding import Since, bind, form, lenient
+from ...binding import Since, bind, element_types, form, lenient
 from ...conventions.axes import FLAT, ONE_SWAP, REVERSED, SWAPS_MATRIX_AXES, two_axes
 from ..spellings import TNP
 
@@ -34,6 +34,11 @@ BINDINGS = [
         "transpose",
         "tf.linalg.matrix_transpose",
         "tf.linalg.matrix_transpose(x)",
+        form(
+            "conjugating",
+            "tf.linalg.matrix_transpose(tf.math.conj(x), conjugate=True)",
+            element_types("conjugates complex numbers", "complex64", "complex128"),
+        ),
         SWAPS_MATRIX_AXES,
     ),
     bind("transpose", "tf.linalg.adjoint", "tf.linalg.adjoint(tf.math.conj(x))", SWAPS_MATRIX_AXES),

@@ -1,6 +1,6 @@
 """TensorFlow's apis for Kronecker, outer, dot and cross products."""
 
-from ...binding import VALID, Limit, bind, compose, ranks
+from ...binding import VALID, Limit, bind, compose, form, ranks
 from ...conventions.dtypes import PROMOTES, SINGLE_AND_DOUBLE
 from ...conventions.products import FLATTENS, LAST_AXIS, TWO_ENTRIES
 from ..spellings import TNP
@@ -30,5 +30,12 @@ BINDINGS = [
     bind("outer", f"{TNP}.outer", f"{TNP}.outer(a, b)", PROMOTES, FLATTENS),
     compose("vecdot", lambda c: _vecdot(c.element_type)),
     bind("cross", "tf.linalg.cross", "tf.linalg.cross(a, b)", LAST_AXIS, _SAME_SHAPE),
-    bind("cross", f"{TNP}.cross", TNP + ".cross(a, b, axis={axis})", PROMOTES, TWO_ENTRIES),
+    bind(
+        "cross",
+        f"{TNP}.cross",
+        TNP + ".cross(a, b, axis={axis})",
+        form("three-axes", TNP + ".cross(a, b, {axis}, {axis}, {axis})"),
+        PROMOTES,
+        TWO_ENTRIES,
+    ),
 ]

@@ -4,6 +4,8 @@ from ...binding import Limit, form, only
 from ...conventions.solvers import MATRIX_RHS, RHS_IS_MATRIX, SAME_BATCH
 from ..spellings import bind_linalg, bind_operator, bind_raw
 
+GAPS = {"hermitian_solve": "TensorFlow has no LDL factors, and its solve takes no promise"}
+
 _NO_UNIT_DIAGONAL = only("reads the diagonal", unit_diagonal=False)
 _TRIANGULAR = (MATRIX_RHS, _NO_UNIT_DIAGONAL)
 _TRIANGULAR_FLAGS = "lower={lower}, adjoint={adjoint}"

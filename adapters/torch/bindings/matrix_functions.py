@@ -10,6 +10,7 @@ from ..spellings import (
     bind_linalg,
     bind_linalg_ex,
     function_and_method,
+    into_out,
 )
 
 _EXPONENT = (
@@ -27,13 +28,24 @@ _EXPONENT = (
 BINDINGS = [
     bind_linalg("inv", "inv", "a", signals=True),
     bind_linalg_ex("inv", "inv", "a"),
-    *function_and_method("inv", "inverse", ["a"], *LAPACK, signals=True),
+    *function_and_method("inv", "inverse", ["a"], *LAPACK, out=True, signals=True),
     bind_lapack(
-        "inv", "linalg.tensorinv", "torch.linalg.tensorinv(a, 1)", ONE_SQUARE, signals=True
+        "inv",
+        "linalg.tensorinv",
+        "torch.linalg.tensorinv(a, 1)",
+        into_out("torch.linalg.tensorinv", "a, 1"),
+        ONE_SQUARE,
+        signals=True,
     ),
     bind_linalg("matrix_power", "matrix_power", "a, {n}", TAKES_INTEGERS, signals=True),
     *function_and_method(
-        "matrix_power", "matrix_power", ["a", "{n}"], TAKES_INTEGERS, *LAPACK, signals=True
+        "matrix_power",
+        "matrix_power",
+        ["a", "{n}"],
+        TAKES_INTEGERS,
+        *LAPACK,
+        out=True,
+        signals=True,
     ),
     bind("matrix_exp", "torch.linalg.matrix_exp", "torch.linalg.matrix_exp(a)", *_EXPONENT),
     *function_and_method("matrix_exp", "matrix_exp", ["a"], *_EXPONENT),

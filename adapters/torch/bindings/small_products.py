@@ -26,7 +26,7 @@ _COUNTS_AFTER_BROADCASTING = Limit(
 BINDINGS = [
     *function_and_method("kron", "kron", ["a", "b"], PROMOTES, out=True),
     *function_and_method("outer", "outer", ["a", "b"], PROMOTES, out=True),
-    *function_and_method("outer", "ger", ["a", "b"], PROMOTES),
+    *function_and_method("outer", "ger", ["a", "b"], PROMOTES, out=True),
     function_with_out(
         "vecdot",
         "torch.linalg.vecdot",

@@ -1,8 +1,17 @@
 """PyTorch's apis for solving linear systems."""
 
-from ...binding import VALID, CallSite, Limit, form
-from ...conventions.solvers import MATRIX_RHS, NO_ADJOINT, ONE_COLUMN, ONE_VECTOR, RHS_IS_NO_VECTORS
-from ..spellings import bind_lapack, bind_linalg, bind_linalg_ex, into_out
+from ...binding import VALID, Binding, CallSite, Form, Limit, Part, form
+from ...conventions.solvers import (
+    LOWER_ONLY,
+    MATRIX_RHS,
+    NO_ADJOINT,
+    ONE_COLUMN,
+    ONE_VECTOR,
+    READS_BOTH_TRIANGLES,
+    RHS_IS_NO_VECTORS,
+    SAME_BATCH,
+)
+from ..spellings import WRITES_OUT, bind_lapack, bind_linalg, bind_linalg_ex, into_out, into_outs
 
 GAPS = {"banded_triangular_solve": "PyTorch has no banded solver"}
 
@@ -27,6 +36,25 @@ def _triangular_solve(c: CallSite, method: bool) -> str:
     return f"torch.triangular_solve(b, {arguments})[0]"
 
 
+_LDL = (LOWER_ONLY, MATRIX_RHS, READS_BOTH_TRIANGLES)
+_LDL_INPUT = "a, hermitian=not {symmetric}"
+
+
+def _ldl(name: str, *parts: Part) -> Binding:
+    """LDL factors are documented only as what `ldl_solve` takes, so they are judged through it."""
+    return bind_lapack("hermitian_solve", f"linalg.{name}", *parts, *_LDL)
+
+
+def _ldl_solve(factors: str, options: str = "") -> str:
+    return f"torch.linalg.ldl_solve(*{factors}[:2], b, hermitian=not {{symmetric}}{options})"
+
+
+def _by_factors(name: str, options: str = "") -> list[Form]:
+    api = f"torch.linalg.{name}"
+    plain = form("plain", _ldl_solve(f"{api}({_LDL_INPUT})"))
+    return [plain, into_outs(api, _LDL_INPUT + options, _ldl_solve("out"))]
+
+
 BINDINGS = [
     bind_linalg(
         "solve",
@@ -43,11 +71,25 @@ BINDINGS = [
         RHS_IS_NO_VECTORS,
         signals=True,
     ),
-    bind_linalg_ex("solve", "solve", "a, b", NO_ADJOINT, RHS_IS_NO_VECTORS),
+    bind_linalg_ex(
+        "solve",
+        "solve",
+        "a, b",
+        form(
+            "right",
+            "torch.linalg.solve_ex(a.mT, b.mT, left=False)[0].mT",
+            MATRIX_RHS,
+            _TRANSPOSED_IS_NO_VECTORS,
+        ),
+        NO_ADJOINT,
+        RHS_IS_NO_VECTORS,
+    ),
     bind_lapack(
         "solve",
         "linalg.tensorsolve",
         "torch.linalg.tensorsolve(a, b)",
+        form("dims", "torch.linalg.tensorsolve(a.T, b, dims=(0,))"),
+        into_out("torch.linalg.tensorsolve", "a, b"),
         NO_ADJOINT,
         ONE_VECTOR,
         signals=True,
@@ -65,7 +107,16 @@ BINDINGS = [
         MATRIX_RHS,
     ),
     bind_lapack(
-        "triangular_solve", "triangular_solve", lambda c: _triangular_solve(c, False), MATRIX_RHS
+        "triangular_solve",
+        "triangular_solve",
+        lambda c: _triangular_solve(c, False),
+        into_outs(
+            "torch.triangular_solve",
+            "b, a, not {lower}, False, {unit_diagonal}",
+            "out[0]",
+            NO_ADJOINT,
+        ),
+        MATRIX_RHS,
     ),
     bind_lapack(
         "triangular_solve",
@@ -73,4 +124,15 @@ BINDINGS = [
         lambda c: _triangular_solve(c, True),
         MATRIX_RHS,
     ),
+    _ldl(
+        "ldl_solve",
+        _by_factors("ldl_factor")[0],
+        form(
+            "out",
+            _ldl_solve(f"torch.linalg.ldl_factor({_LDL_INPUT})", ", out=b.new_ones(0)"),
+            WRITES_OUT,
+        ),
+    ),
+    _ldl("ldl_factor", *_by_factors("ldl_factor"), SAME_BATCH),
+    _ldl("ldl_factor_ex", *_by_factors("ldl_factor_ex", ", check_errors=True"), SAME_BATCH),
 ]

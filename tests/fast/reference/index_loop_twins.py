@@ -252,6 +252,18 @@ def matmul(a, b):
 
 
 @twin
+def multi_dot(first, *rest):
+    return matmul(first, multi_dot(*rest)) if rest else first
+
+
+@twin
+def integer_matrix_power(a, *, n):
+    if n == 0:
+        return tabulate(a.shape, lambda *index: int(index[-2] == index[-1]))
+    return matmul(a, integer_matrix_power(a, n=n - 1))
+
+
+@twin
 def kron(a, b):
     rank = max(a.ndim, b.ndim)
     a, b = (x[(None,) * (rank - x.ndim) + (...,)] for x in (a, b))

@@ -16,9 +16,9 @@ from opconform.reference.op import OPS
 
 DENSE = [name for name, op in OPS.items() if op.values.has_recipes]
 _OF_LINEAR_ALGEBRA = """
-    bands cholesky contractions determinants diagonals einsum fills least_squares lu
-    matrix_functions norms orthogonal rearrangements small_products squeezes systems triangles
-    tridiagonal
+    bands cholesky contractions determinants diagonals eigenvalues einsum fills least_squares lu
+    matrix_functions norms orthogonal rearrangements reflectors small_products squeezes systems
+    triangles tridiagonal
 """
 LINEAR_ALGEBRA = [name for name, op in OPS.items() if op.family in _OF_LINEAR_ALGEBRA.split()]
 # One op for each pair of a shape rule and a sampler.

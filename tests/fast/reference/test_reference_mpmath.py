@@ -107,6 +107,39 @@ def solve(a, b, x, *, adjoint):
 
 
 @twin
+def hermitian_solve(a, b, x, *, upper, symmetric, definite):
+    if not symmetric:
+        return solves(from_triangle(a, upper), b, x)
+    first = min if upper else max
+    return solves(tabulate(a.shape, lambda i, j: a[first(i, j), i + j - first(i, j)]), b, x)
+
+
+@twin
+def eigvals(a, w):
+    """The sums of their powers, which no order changes, fix them all."""
+    power = identity(len(a))
+    for k in range(1, len(a) + 1):
+        power = power @ a
+        yield abs(sum(x**k for x in w) - sum(power.diagonal())), k * size(a) ** k
+
+
+@twin
+def eig(a, w, v):
+    yield from eigvals(a, w)
+    yield size(a @ v - v * w), size(a)
+    yield max(abs(size(column) - 1) for column in v.T), 1
+
+
+@twin
+def householder_product(a, tau, q):
+    product = identity(len(a))
+    for k, scale in enumerate(tau):
+        v = np.array([[0 if i < k else 1 if i == k else a[i, k]] for i in range(len(a))], object)
+        product = product @ (identity(len(a)) - v @ hermitian_transpose(v) * scale)
+    yield size(q - product[:, : a.shape[1]]), 1
+
+
+@twin
 def triangular_solve(a, b, x, *, lower, adjoint, unit_diagonal):
     a = triangle(a, lower)
     if unit_diagonal:
@@ -378,6 +411,8 @@ def one_problem(op, inputs, results, rng):
     if op.name == "vector_norm":
         return *inputs, *results
     ranks = [1 if x.dtype.kind == "i" else min(x.ndim, 2) for x in inputs]
+    if op.name == "householder_product":
+        ranks = [2, 1]
     batches = [x.shape[: x.ndim - rank] for x, rank in zip(inputs, ranks, strict=True)]
     place = tuple(rng.integers(n) for n in np.broadcast_shapes(*batches))
     chosen = [x[stretched(place, batch)] for x, batch in zip(inputs, batches, strict=True)]

@@ -42,7 +42,7 @@ def wrapped(value, dtype):
 
 def test_every_op_has_a_twin():
     # Those of the dense ops are in test_reference_mpmath.py.
-    assert set(TWINS) == set(LINEAR_ALGEBRA) - set(DENSE)
+    assert set(TWINS) == {*LINEAR_ALGEBRA, "integer_matrix_power"} - set(DENSE)
 
 
 @pytest.mark.parametrize("name", ops_judged_by(Exact))
@@ -58,7 +58,7 @@ def test_moves_copy_the_bits_that_the_twin_copies(name):
         assert got.tobytes() == b"".join(bits), call
 
 
-@pytest.mark.parametrize("name", ops_judged_by(Summed))
+@pytest.mark.parametrize("name", [*ops_judged_by(Summed), "integer_matrix_power"])
 def test_sums_equal_the_exact_sums_of_the_twin(name):
     rng = np.random.default_rng(0)
     for call in calls_of_every_type(name, 16):

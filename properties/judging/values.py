@@ -76,7 +76,12 @@ def _is_promised(executor: Executor, case: Case) -> bool:
     """Whether the api's own documentation lists a half type that it has no kernel for."""
     lists_types, binding = executor.target.backend.lists_types, executor.binding
     dtype, target = executor.op.element_type(case.structure.call), executor.target
-    if lists_types is None or dtype not in HALVES or target.mode != "eager":
+    # No api promises a kernel on every device, or under every compiler.
+    if (
+        lists_types is None
+        or dtype not in HALVES
+        or (target.mode, target.device) != ("eager", "cpu")
+    ):
         return False
     # Another form may call other apis too.
     if binding.origin != "native" or case.structure.form is not binding.forms[0]:

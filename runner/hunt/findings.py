@@ -1,5 +1,6 @@
 """What a hunt has compared and found. A finding is on the disk before anything else is done."""
 
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -72,6 +73,7 @@ class FindingStore:
         if tally.compared or tally.unsupported or tally.undecided or tally.avoided:
             result = findings.result(done, target)
             result.structures = structures
+            result.compared_traits = list(map(sys.intern, result.compared_traits))
             place = result.op, result.api, result.property, target
             earlier = self._results.get(place)
             self._results[place] = result if earlier is None else _summed(earlier, result)

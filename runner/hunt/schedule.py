@@ -5,11 +5,13 @@ A unit whose share buys less than one call saves up for several laps.
 """
 
 import random
+import sys
 from collections import defaultdict, deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from ...adapters.targets import Target
+from ...properties.cases.traits import Traits
 from ...properties.judging.registry import PROPERTIES
 from ...properties.search.pools import PoolSize
 from ...properties.search.rounds import RoundResult, UnitMemory
@@ -53,11 +55,21 @@ class ScheduledUnit:
         state = self.state
         # Unused time is kept only for the next lap.
         state.credit += min(granted - result.seconds, LONGEST_ROUND / 2)
-        state.memory = result.memory
+        state.memory = _sharing_words(result.memory)
         priority = max(fresh / max(result.done.turns, 1), _LEAST_PRIORITY)
         if result.has_climbed:
             priority *= 2
         state.priority = (state.priority + priority) / 2
+
+
+def _sharing_words(memory: UnitMemory) -> UnitMemory:
+    """Each round's answer brings its own copies of the same few hundred words."""
+
+    def shared(words: Traits) -> Traits:
+        return frozenset(map(sys.intern, words))
+
+    failing = [x._replace(traits=shared(x.traits)) for x in memory.failing]
+    return replace(memory, failing=failing, passing=list(map(shared, memory.passing)))
 
 
 def scheduled_unit(unit: Unit, unit_states: dict[str, UnitState]) -> ScheduledUnit:

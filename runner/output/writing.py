@@ -89,9 +89,13 @@ def write_report(
 
 
 def as_json(record: msgspec.Struct) -> bytes:
-    # A path or flag that is not UTF-8 holds lone surrogates, which msgspec refuses.
-    text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False).encode(errors="replace")
-    return msgspec.json.encode(json.loads(text))
+    try:
+        return msgspec.json.encode(record)
+    except UnicodeEncodeError:
+        # A path or flag that is not UTF-8 holds lone surrogates. Replacing them takes three more
+        # copies of the record, which a long hunt's process would never give back.
+        text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False).encode(errors="replace")
+        return msgspec.json.encode(json.loads(text))
 
 
 def show(folder: Path, report: Report) -> None:

@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -10,7 +11,7 @@ import pytest
 
 from opconform.adapters.workers.outcomes import Outcome
 from opconform.properties.judging.comparison import compare
-from opconform.reference import InvalidCall, dtypes
+from opconform.reference import InvalidCall, dtypes, evaluate
 from opconform.reference.calls import call
 from opconform.reference.expressions import adjoint
 from opconform.reference.inputs import matrices, recipes
@@ -371,3 +372,37 @@ def test_a_half_norm_that_fits_may_not_overflow():
     assert problem.passes(np.array([400.0]))
     assert problem.verdict(np.array([np.inf])).failure.symptom == "wrong-values"
     assert "huge" in problem.op.values.recipes(problem.call, False)
+
+
+@pytest.mark.parametrize("dtype", ONE_OF_EACH)
+def test_the_order_of_eigenpairs_is_free_and_each_must_come_once(dtype):
+    problem = given("eig", [[1, 5, 0], [-1, 2, 3], [0, 1, 7]], dtype)
+    w, v = problem.right
+    assert problem.passes(w[..., ::-1], v[..., ::-1] * phases(v, "complex64"))
+    assert "np.prod" in problem.broken(w[..., [0, 0, 2]], v[..., [0, 0, 2]])
+    assert "given @ v" in problem.broken(w[..., ::-1], v)
+    assert "norm" in problem.broken(w, 2 * v)
+
+
+def test_the_eigenvalues_of_a_defective_matrix_may_move_by_a_root_of_the_roundoff():
+    problem = given("eigvals", [[1, 1], [0, 1]], "float32")
+    assert problem.passes(np.array([[1 + 2**-12, 1 - 2**-12]]))
+    assert not problem.passes(np.array([[1 + 2**-12, 1 + 2**-12]]))
+
+
+@pytest.mark.parametrize("name", ["det", "solve", "eigh", "cholesky", "lstsq", "vector_norm"])
+@pytest.mark.parametrize(("recipe", "dtype"), [("integers", "int32"), ("bytes", "int8")])
+def test_a_recipe_for_integers_survives_the_conversion(name, recipe, dtype):
+    for structure in sampled(name, "float32"):
+        problem = Problem(name, replace(structure, recipe=recipe))
+        assert all(np.array_equal(x, x.astype(dtype)) for x in problem.stacks)
+        assert problem.passes(*problem.right)
+
+
+@pytest.mark.parametrize("sizes", [(0, 3), (3, 0)])
+@pytest.mark.parametrize("order", [1, 2, math.inf])
+def test_a_positive_order_of_an_empty_matrix_is_zero(sizes, order):
+    assert evaluate("matrix_norm", np.zeros(sizes), ord=order) == 0
+    assert evaluate("vector_norm", np.zeros(sizes), ord=order) == 0
+    with pytest.raises(InvalidCall, match="norm-has-entries"):
+        evaluate("matrix_norm", np.zeros(sizes), ord=-order)

@@ -159,3 +159,34 @@ def test_a_failure_that_does_not_repeat_is_keyed_by_its_own_recipe(brief, factor
     command = "check --target torch:eager --api torch.linalg.svdvals --property values"
     key = "svdvals/torch.linalg.svdvals/values/wrong-values"
     assert brief(command, preload=plant).keys == {f"{key}/{recipe}" for recipe in recipes}
+
+
+SQUARES_IN_ITS_OWN_TYPE = """
+import jax.numpy as jnp
+
+norm = jnp.linalg.matrix_norm
+
+
+def wrapping(a, ord, keepdims):
+    if ord != "fro" or a.dtype != "int8":
+        return norm(a, ord=ord, keepdims=keepdims)
+    return jnp.sqrt(abs(a * a).astype("float32").sum((-2, -1), keepdims=keepdims))
+
+
+jnp.linalg.matrix_norm = wrapping
+"""
+
+
+def test_a_bug_in_narrow_integers_has_its_own_key(opconform):
+    selection = "--target jax:eager --api jax.numpy.linalg.matrix_norm --property values"
+    run = opconform(f"check {selection} --baseline builtin", preload=SQUARES_IN_ITS_OWN_TYPE)
+    new = [finding["key"] for finding in run.report["findings"] if finding["status"] == "new"]
+    assert new == ["matrix_norm/jax.numpy.linalg.matrix_norm/values/wrong-values/bytes"]
+    assert [status for status, _ in run.repros(*new, first_with="")] == [0, 1]
+
+
+def test_only_a_half_type_that_tensorflow_documents_is_owed_a_kernel(brief):
+    run = brief("check --target tensorflow:eager --api tf.linalg.det --property values")
+    finding = run.finding("det/tf.linalg.det/values/rejects-valid/documented-type")
+    assert (finding["severity"], finding["failing_dtypes"]) == ("low", ["float16"])
+    assert run.report["results"][0]["unsupported_dtypes"] == ["bfloat16"]

@@ -38,6 +38,8 @@ def _triangular_solve(c: CallSite, method: bool) -> str:
 
 _LDL = (LOWER_ONLY, MATRIX_RHS, READS_BOTH_TRIANGLES)
 _LDL_INPUT = "a, hermitian=not {symmetric}"
+_LDL_FACTORS = f"torch.linalg.ldl_factor({_LDL_INPUT})"
+_OTHER_BATCH = Limit("is for batches that differ", lambda c: not SAME_BATCH.allows(c))
 
 
 def _ldl(name: str, *parts: Part) -> Binding:
@@ -126,12 +128,9 @@ BINDINGS = [
     ),
     _ldl(
         "ldl_solve",
-        _by_factors("ldl_factor")[0],
-        form(
-            "out",
-            _ldl_solve(f"torch.linalg.ldl_factor({_LDL_INPUT})", ", out=b.new_ones(0)"),
-            WRITES_OUT,
-        ),
+        form("plain", _ldl_solve(_LDL_FACTORS), SAME_BATCH),
+        form("broadcast", _ldl_solve(_LDL_FACTORS), _OTHER_BATCH),
+        form("out", _ldl_solve(_LDL_FACTORS, ", out=b.new_ones(0)"), WRITES_OUT, SAME_BATCH),
     ),
     _ldl("ldl_factor", *_by_factors("ldl_factor"), SAME_BATCH),
     _ldl("ldl_factor_ex", *_by_factors("ldl_factor_ex", ", check_errors=True"), SAME_BATCH),

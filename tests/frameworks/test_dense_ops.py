@@ -167,10 +167,10 @@ import jax.numpy as jnp
 norm = jnp.linalg.matrix_norm
 
 
-def wrapping(a, ord, keepdims):
-    if ord != "fro" or a.dtype != "int8":
-        return norm(a, ord=ord, keepdims=keepdims)
-    return jnp.sqrt(abs(a * a).astype("float32").sum((-2, -1), keepdims=keepdims))
+def wrapping(a, **options):
+    if a.dtype == "int8":
+        a = jnp.sign(a) * jnp.sqrt(abs(a * a).astype("float32"))
+    return norm(a, **options)
 
 
 jnp.linalg.matrix_norm = wrapping

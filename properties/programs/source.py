@@ -139,7 +139,8 @@ class Source:
             run, shapes = member.program.runs[own], member.evaluations[own].shapes
             for name, x in run.buffers().items():
                 lines.append(f"{_buffer(name, names, name in run.views)} = {tensor(x)}")
-            for name, view in run.views.items():
+            # In the order of the inputs, which a program's file keeps.
+            for name, view in ((x, run.views[x]) for x in run.arrays if x in run.views):
                 buffer = _buffer(run.hosts.get(name, name), names, is_viewed=True)
                 template, sizes = str(self._backend.view_source), shapes[name].sizes
                 made = template.format(buffer=buffer, shape=sizes, **view._asdict())

@@ -125,7 +125,7 @@ class _Hunt:
         unit_states = self._state.unit_states
         for demand in self._wanted:
             own = (unit_states[unit.name] for unit in self._units if is_about(demand, unit))
-            if (turns := sum(unit_state.memory.turns for unit_state in own)) < _FEWEST_TURNS:
+            if (turns := sum(unit_state.turns for unit_state in own)) < _FEWEST_TURNS:
                 tried = counted(turns, "structure")
                 return f"the hunt tried only {tried} {describe(demand)}; give it more --time"
         return None
@@ -187,8 +187,8 @@ class _Hunt:
     def _unreached(self) -> Iterator[Unreached]:
         for unit in self._units:
             state = self._state.unit_states.get(unit.name)
-            if state is None or not state.memory.turns:
-                has_run = state is not None and state.memory.has_replayed
+            if state is None or not state.turns:
+                has_run = state is not None and state.has_replayed
                 yield unreached(unit, "domain" if has_run else "budget")
 
     def _conclude(self) -> None:

@@ -73,7 +73,7 @@ class FindingStore:
         if tally.compared or tally.unsupported or tally.undecided or tally.avoided:
             result = findings.result(done, target)
             result.structures = structures
-            result.compared_traits = list(map(sys.intern, result.compared_traits))
+            _share_words(result)
             place = result.op, result.api, result.property, target
             earlier = self._results.get(place)
             self._results[place] = result if earlier is None else _summed(earlier, result)
@@ -209,8 +209,15 @@ class FindingStore:
         report.fixed = self._state.fixed = list({str(f): f for f in self._state.fixed}.values())
 
 
+def _share_words(result: Result) -> None:
+    """Each round's answer brings its own copies of words and lines that others have."""
+    for name in Result.__struct_fields__:
+        if isinstance(words := getattr(result, name), list):
+            setattr(result, name, list(map(sys.intern, words)))
+
+
 def _lines(cases: set[Traits]) -> list[str]:
-    return sorted(map(findings.traits_line, cases))
+    return sorted(sys.intern(findings.traits_line(case)) for case in cases)
 
 
 def _joined(earlier: list[str], later: list[str]) -> list[str]:

@@ -132,7 +132,7 @@ class HuntLoop:
         member, unit = schedule.take()
         schedule.spent += unit.budget / 1000
         had = self._store.had(unit.subject)
-        this_round = Round(unit, member.state.memory, had, time_left)
+        this_round = Round(unit, member.state.recall(), had, time_left)
         function = run_round if unit.blocks is None else hunt_programs
         job = Job(unit.subject.target, function, (this_round, news.tell))
         return job, partial(self._round_ended, schedule, member, unit)

@@ -55,7 +55,7 @@ def revise(
         return
     state.fixed = []
     for unit_state in state.unit_states.values():
-        unit_state.memory = replace(unit_state.memory, has_replayed=False)
+        unit_state.remember(replace(unit_state.recall(), has_replayed=False))
     for saved, unit in resuming.with_units(all_saved, units):
         _match_again(saved, unit, baseline)
     _save(folder, all_saved)

@@ -5,17 +5,16 @@ A unit whose share buys less than one call saves up for several laps.
 """
 
 import random
-import sys
 from collections import defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from ...adapters.targets import Target
-from ...properties.cases.traits import Traits
 from ...properties.judging.registry import PROPERTIES
 from ...properties.search.pools import PoolSize
-from ...properties.search.rounds import RoundResult, UnitMemory
+from ...properties.search.rounds import RoundResult
 from ...properties.search.units import Unit
+from .unit_state import UnitState
 
 # Also the most that a kill can lose of one process's work.
 LONGEST_ROUND = 5
@@ -28,16 +27,6 @@ _SIZES = ((17, 2**11), (33, 2**13), (65, 2**15), (257, 2**17), (33, 2**13), (102
 # Hypothesis takes about 5 ms for each, and each then serves every form and element type.
 _DRAWN_IN_A_SECOND = 6
 _LEAST_PRIORITY = 0.1
-
-
-@dataclass
-class UnitState:
-    """What a hunt remembers of one unit."""
-
-    # In seconds.
-    credit: float
-    priority: float = 1
-    memory: UnitMemory = field(default_factory=UnitMemory)
 
 
 @dataclass
@@ -55,21 +44,11 @@ class ScheduledUnit:
         state = self.state
         # Unused time is kept only for the next lap.
         state.credit += min(granted - result.seconds, LONGEST_ROUND / 2)
-        state.memory = _sharing_words(result.memory)
+        state.remember(result.memory)
         priority = max(fresh / max(result.done.turns, 1), _LEAST_PRIORITY)
         if result.has_climbed:
             priority *= 2
         state.priority = (state.priority + priority) / 2
-
-
-def _sharing_words(memory: UnitMemory) -> UnitMemory:
-    """Each round's answer brings its own copies of the same few hundred words."""
-
-    def shared(words: Traits) -> Traits:
-        return frozenset(map(sys.intern, words))
-
-    failing = [x._replace(traits=shared(x.traits)) for x in memory.failing]
-    return replace(memory, failing=failing, passing=list(map(shared, memory.passing)))
 
 
 def scheduled_unit(unit: Unit, unit_states: dict[str, UnitState]) -> ScheduledUnit:

@@ -4,6 +4,8 @@ Each finding has a file of its own, which is written at once. state.json may be 
 """
 
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -15,8 +17,8 @@ from ..errors import Misuse
 from ..output import writing
 from ..output.folder import Reserve, refuse_link
 from .options import HuntOptions
-from .schedule import UnitState
-from .state_files import FORMAT, SavedFinding, StateFile, restored_unit, saved_unit
+from .state_files import FORMAT, SavedFinding, StateFile
+from .unit_state import UnitState
 
 MOST_BYTES = 2**30
 _FINDINGS = "findings/*.json"
@@ -49,12 +51,14 @@ class StateFolder:
         if not self._file.exists():
             raise Misuse(f"there is no hunt to resume in {self.out}")
         saved = _decode(self._file, StateFile)
+        with _naming(self._file):
+            unit_states = {name: UnitState.restored(unit) for name, unit in saved.units.items()}
         name_older_fixed(saved.fixed)
         return State(
             saved.options,
             saved.seconds,
             saved.laps,
-            {name: restored_unit(unit) for name, unit in saved.units.items()},
+            unit_states,
             saved.results,
             saved.fixed,
             saved.tried,
@@ -95,7 +99,7 @@ class StateFolder:
             options=state.options,
             seconds=state.seconds,
             laps=state.laps,
-            units={name: saved_unit(unit) for name, unit in state.unit_states.items()},
+            units={name: unit.saved() for name, unit in state.unit_states.items()},
             results=state.results,
             fixed=state.fixed,
             tried=state.tried,
@@ -132,8 +136,14 @@ def _has_new_findings(folder: Path) -> bool:
 
 
 def _decode(path: Path, kind: type[T]) -> T:
-    try:
+    with _naming(path):
         text = stored_files.read_text(path, "state of a hunt", MOST_BYTES)
         return stored_files.decode(text, kind, FORMAT)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
     except stored_files.DECODING_ERRORS as error:
         raise stored_files.BadFile(f"{path} is not the usable state of a hunt: {error}") from None

@@ -13,7 +13,6 @@ from ...properties.search.rounds import UnitMemory
 from ...properties.search.steering import WorstError
 from ...reports.record import Finding, Fixed, Result
 from .options import HuntOptions
-from .schedule import UnitState
 
 FORMAT = 1
 
@@ -64,10 +63,11 @@ class _Memory(Struct):
     found: dict[str, int] = {}
 
 
-class _Unit(Struct):
+class SavedUnit(Struct):
     credit: float
     priority: float = msgspec.field(name="appetite")
-    memory: _Memory = msgspec.field(name="experience")
+    # A `_Memory`. All of them at once would take far more room than their text.
+    memory: msgspec.Raw = msgspec.field(name="experience")
 
 
 class StateFile(Struct, kw_only=True):
@@ -75,7 +75,7 @@ class StateFile(Struct, kw_only=True):
     options: HuntOptions = msgspec.field(name="quarry")
     seconds: float
     laps: dict[str, int]
-    units: dict[str, _Unit] = msgspec.field(name="standings")
+    units: dict[str, SavedUnit] = msgspec.field(name="standings")
     results: list[Result]
     fixed: list[Fixed]
     # The Bloom filter of the structures that were compared, compressed.
@@ -85,8 +85,7 @@ class StateFile(Struct, kw_only=True):
     code: str | None = None
 
 
-def saved_unit(state: UnitState) -> _Unit:
-    memory = state.memory
+def encode_memory(memory: UnitMemory) -> bytes:
     worst_errors = {
         dtype: _WorstError(x.ratio, x.picks, x.form, x.variant, x.tries)
         for dtype, x in memory.worst_errors.items()
@@ -101,16 +100,16 @@ def saved_unit(state: UnitState) -> _Unit:
         memory.tried_pairs,
         memory.found,
     )
-    return _Unit(state.credit, state.priority, saved)
+    return msgspec.json.encode(saved, order="deterministic")
 
 
-def restored_unit(unit: _Unit) -> UnitState:
-    saved = unit.memory
+def decode_memory(text: bytes | msgspec.Raw) -> UnitMemory:
+    saved = msgspec.json.decode(text, type=_Memory)
     worst_errors = {
         dtype: WorstError(x.ratio, x.picks, x.form, x.variant, x.tries)
         for dtype, x in saved.worst_errors.items()
     }
-    memory = UnitMemory(
+    return UnitMemory(
         saved.turns,
         saved.has_replayed,
         worst_errors,
@@ -120,4 +119,3 @@ def restored_unit(unit: _Unit) -> UnitState:
         saved.tried_pairs,
         saved.found,
     )
-    return UnitState(unit.credit, unit.priority, memory)

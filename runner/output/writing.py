@@ -94,7 +94,8 @@ def as_json(record: msgspec.Struct) -> bytes:
     except UnicodeEncodeError:
         # A path or flag that is not UTF-8 holds lone surrogates. Replacing them takes three more
         # copies of the record, which a long hunt's process would never give back.
-        text = json.dumps(msgspec.to_builtins(record), ensure_ascii=False).encode(errors="replace")
+        plain = msgspec.to_builtins(record, enc_hook=msgspec.json.decode)  # The hook is for `Raw`.
+        text = json.dumps(plain, ensure_ascii=False).encode(errors="replace")
         return msgspec.json.encode(json.loads(text))
 
 

@@ -2,7 +2,7 @@
 
 from ...binding import Limit, form, waive
 from ...conventions.operands import FOR_COMPLEX, SLOPE_NEEDS_FLOATS
-from ..elementwise import numpy_and_lax, of_lax, of_numpy
+from ..elementwise import of_lax, of_numpy
 from ..spellings import also_in_32_bits
 
 _STAYS_COMPLEX = Limit(
@@ -22,8 +22,10 @@ BINDINGS = also_in_32_bits(
             _STAYS_COMPLEX,
         ),
         of_lax("astype", "convert_element_type", "x, {dtype}", SLOPE_NEEDS_FLOATS),
-        *numpy_and_lax("real", "real", "x"),
-        *numpy_and_lax("imag", "imag", "x"),
+        of_numpy("real", "x"),
+        of_lax("real", "real", "x", FOR_COMPLEX),
+        of_numpy("imag", "x"),
+        of_lax("imag", "imag", "x", FOR_COMPLEX),
         of_numpy("conj", "x"),
         of_lax("conj", "conj", "x", FOR_COMPLEX),
         of_numpy("angle", "x", waive("it only scales the result", "deg")),

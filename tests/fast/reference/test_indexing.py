@@ -205,7 +205,7 @@ def test_indices_reach_both_ends_and_go_as_far_as_the_mode_allows(attrs, wanted,
     assert all(index in allowed for index in drawn)
 
 
-@pytest.mark.parametrize("name", [*GATHERS.keys() - {"gather_windows"}, *SCATTERS, "embedding"])
+@pytest.mark.parametrize("name", sorted({*GATHERS, *SCATTERS, "embedding"} - {"gather_windows"}))
 def test_the_flaw_puts_an_index_past_the_end(name):
     op, rng = OPS[name], np.random.default_rng(0)
     (flaw,) = op.values.flaws

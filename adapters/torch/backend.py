@@ -184,7 +184,8 @@ class Torch(Backend):
         return f"{tensor}.clone()"
 
     def trace(self, site: CallSite) -> EntryPoint:
-        function = "derivative" if site.staging.wrt else "call"
+        # Decompositions take no `out`, which Inductor has made functional by then.
+        function = "derivative" if site.staging.wrt else "torch.func.functionalize(call)"
         tracer = f'make_fx({function}, select_decomp_table(), tracing_mode="fake")'
         run = defined_run(
             site.parameters,

@@ -13,7 +13,8 @@ from .candidates import owed_turns
 
 # Enough to have tried every element type several times, in every form.
 _TRIES_FOR_A_KERNEL = 100
-_MOST_IN_A_PACK = 24
+# A gate has only a pack or two, and a hunt's round must stay short.
+_MOST_IN_A_PACK, _MOST_IN_A_HUNTS_PACK = 48, 24
 # What a call adds to a pack's compile, as a share of its own.
 _SHARE_IN_A_PACK = 0.1
 
@@ -84,4 +85,4 @@ class Deadline:
 
     def pack_size(self) -> int:
         affordable = 2000 * (self._end - time.monotonic()) / self._cost
-        return int(min(max(affordable, 2), _MOST_IN_A_PACK))
+        return int(min(max(affordable, 2), _MOST_IN_A_HUNTS_PACK))

@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from ...adapters.binding import Form
-from ...reference.dtypes import width
+from ...reference.dtypes import COMPLEX, FLOATS, INTEGERS, width
 from ..cases.costs import CHEAP, DEAR
 from ..cases.subject import Subject, exclusion
 from ..cases.traits import coverage_traits
@@ -151,12 +151,14 @@ class _Order:
         one_row = [e for e in self._pool if _has_one_row(e)]
         form = self._prop.forms(self._subject)[0]
         types = list(dict.fromkeys(self._prop.element_types))
+        is_dear = self._subject.costs.call >= DEAR
         if self._subject.op.values.wants_long_sums:
             # The narrower the type, the more lanes of a vector lie past a reduction's end.
             types.sort(key=lambda dtype: (dtype == "bool", width(dtype)))
+        elif is_dear:
+            types.sort(key=_place_in_family)
         tiled.sort(key=lambda entry: entry.elements)
         # A dear mode affords only a pack or two, so those must hold both of the likeliest kinds.
-        is_dear = self._subject.costs.call >= DEAR
         for kinds in [[tiled, one_row], [small]] if is_dear else [[tiled], [small], [one_row]]:
             for (turn, dtype), entries in itertools.product(enumerate(types), kinds):
                 offers = self._offers(form, _rotated(entries, turn), [dtype])
@@ -211,6 +213,12 @@ def _of_first_form(
     for origin, _ in _offers(subject, prop.forms(subject)[0], pool, [dtype], lambda: room):
         if structure := build(subject, prop, origin):
             yield Candidate(origin, structure)
+
+
+def _place_in_family(dtype: str) -> int:
+    """Sorts one type of each family before a second of any, and the narrowest first."""
+    family = next((x for x in (FLOATS, COMPLEX, INTEGERS) if dtype in x), [dtype])
+    return sorted(family, key=width).index(dtype)
 
 
 def _has_one_size(entry: PooledCall) -> bool:

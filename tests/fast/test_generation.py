@@ -183,15 +183,20 @@ def test_a_long_search_takes_both_derivatives_where_all_axes_have_one_size():
     assert {"reverse", "forward"} <= set(broadcasts)
 
 
-def test_the_first_pack_under_inductor_has_a_narrow_type_with_one_row():
+@pytest.mark.parametrize("profile", ["quick", "ci"])
+def test_the_first_pack_under_inductor_has_each_family_of_types_with_one_row(profile):
     subject = subject_of("torch.bmm", "inductor")
-    first = within_budget(subject, PROPERTIES["values"], 24 * subject.costs.call)
-    inputs = [structure.call.inputs[0] for structure in first]
-    assert any(x.dtype in ("int8", "uint8") and x.sizes[1] == 1 < x.sizes[2] for x in inputs)
+    offered = candidates(
+        subject, PROPERTIES["values"], pool(subject.op, PROFILES[profile].pool_size)
+    )
+    inputs = [structure.call.inputs[0] for _, structure in itertools.islice(offered, 20)]
+    types = {x.dtype for x in inputs if x.sizes[1] == 1 < x.sizes[2]}
+    assert types >= {"float16", "complex64", "int8", "bool"}
 
 
 @pytest.mark.parametrize(
-    ("mode", "calls", "size"), [("inductor", 1.5, 1), ("inductor", 5, 24), ("aot", 500, 1)]
+    ("mode", "calls", "size"),
+    [("inductor", 1.5, 1), ("inductor", 3, 20), ("inductor", 9, 48), ("aot", 500, 1)],
 )
 def test_a_gate_packs_only_dear_compiles_and_only_what_it_affords(mode, calls, size):
     subject = subject_of("torch.bmm", mode)

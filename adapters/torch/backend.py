@@ -17,6 +17,7 @@ _COMPILERS = {"aot": "aot_eager", "inductor": "inductor"}
 _GRAPH_BREAK = re.compile(r"^Unsupported: (?!Observed exception)")
 _RAISED_IN_TRACING = re.compile(r"^Unsupported: Observed exception")
 _NO_META = re.compile(r"there was no fake impl or Meta kernel|^UnsupportedOperatorException")
+_NO_BATCHING = re.compile("Batching rule not implemented for|do not support batching operators")
 
 _FUNCTIONAL = {
     "jvp": """\
@@ -101,7 +102,7 @@ class Torch(Backend):
         ),
         "aot": _AOT,
         "inductor": _INDUCTOR,
-        "vmap": Mode(declines=re.compile("Batching rule not implemented for")),
+        "vmap": Mode(declines=_NO_BATCHING),
     }
     memory = "strided"
     view_source = "{buffer}.as_strided({shape}, {strides}, {offset})"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
 from functools import cache
 from types import ModuleType
@@ -81,6 +82,10 @@ def forget() -> None:
         vars(guards)["profile_guard_manager"] = lambda *arguments: 0.0
     if _traced():
         sys.modules["torch._dynamo"].reset()
+        # A compiled derivative that raises never reaches the steps that undo its set-up.
+        with contextlib.suppress(RuntimeError):
+            torch._C._exit_dual_level(level=0)
+        torch._C._autograd._saved_tensors_hooks_enable()
 
 
 def require_derivative(call: Any, inputs: list[Any], wrt: tuple[int, ...], kind: str) -> None:

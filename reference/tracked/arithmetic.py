@@ -41,13 +41,15 @@ def with_slopes(node: Node, operands: Sequence[Node], *slopes: Slope) -> Node:
 
 def negative(x: Node) -> Node:
     node, _ = begin(lambda y: -(y * 1 if y.dtype == bool else y), x)
-    node.error, node.is_exponential = x.error, x.is_exponential
+    node.error, node.is_exponential, node.terms = x.error, x.is_exponential, x.terms
     return with_slopes(node, [x], lambda result, g: negative(g))
 
 
 def add(a: Node, b: Node) -> Node:
     node, precision = begin(np.add, a, b)
     node.additions += 1
+    # Not their total, which would double at each turn of a loop over the parts of one array.
+    node.terms = max(a.terms_in(node), b.terms_in(node)) + 1
     if precision is not None:
         # By the operands' sizes, since a kernel may scale them first. It may also regroup a loop's
         # additions as a tree, in which the last term is rounded at each level.
@@ -55,7 +57,13 @@ def add(a: Node, b: Node) -> Node:
         own = precision.ulp * node.additions.bit_length() * sizes
         if precision.storing and node.is_float:
             own = own + precision.storing / 2 * (sizes - abs(node.value))
-        rounded(node, [a, b], Error(a.radius + b.radius, a.variance + b.variance), own)
+        spread = MARGIN / 2 * (own + precision.underflow)
+        for addend, other in (a, b), (b, a):
+            if other.terms_in(node) > 1:
+                # A kernel may start the other's sum from it, as from a bias.
+                loss = precision.roundoff * (other.terms - 1) * abs(addend.value)
+                own, spread = own + loss, spread + loss
+        rounded(node, [a, b], Error(a.radius + b.radius, a.variance + b.variance), own, spread)
     return with_slopes(node, [a, b], _slope_of_addend(a, b), _slope_of_addend(b, a))
 
 
@@ -75,6 +83,8 @@ def _slope_of_addend(x: Node, other: Node) -> Slope:
 
 def multiply(a: Node, b: Node) -> Node:
     node, precision = begin(np.multiply, a, b)
+    if not (a.is_data and b.is_data):
+        node.terms = max(a.terms_in(node), b.terms_in(node))
     if precision is not None:
         radius = variance = 0.0
         if a.error is not None:

@@ -23,6 +23,8 @@ def require_room(elements: int) -> None:
 def move(function: Callable[..., Array], *sources: Node) -> Node:
     """`function` must fill its result with copies of its arguments' elements, or with zeros."""
     node = Node(function(*(x.value for x in sources)), sources)
+    if node.value.size <= sum(x.value.size for x in sources):
+        node.terms = max(x.terms for x in sources)
     is_view = np.may_share_memory(node.value, sources[0].value)
     RUN.get().spend(0 if is_view else node.value.size / _COPIES_PER_ELEMENT)
     if any(x.error is not None for x in sources):
@@ -139,6 +141,8 @@ def _summed(
     """
     run = RUN.get()
     node = Node(function(x.value), [x])
+    if weight == 1:
+        node.terms = max(terms, x.terms * (x.value.size // max(node.value.size, 1)), 1)
     run.spend(x.value.size / 4 + node.value.size)
     if run.precision is not None:
         magnitude = function(abs(x.value.astype(float, copy=False)))
@@ -187,6 +191,7 @@ def matmul(a: Node, b: Node) -> Node:
     size = math.prod(np.broadcast_shapes(a.shape[:-2], b.shape[:-2])) * a.shape[-2] * b.shape[-1]
     run.spend((a.value.size + b.value.size) / 2 + size * (1 + terms / _PRODUCTS_PER_ELEMENT))
     node = Node(a.value @ b.value, [a, b])
+    node.terms = max(terms, 1)
     if run.precision is not None:
         left, right = abs(a.value.astype(float, copy=False)), abs(b.value.astype(float, copy=False))
         radius, variance = np.zeros(node.shape), np.zeros(node.shape)

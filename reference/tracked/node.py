@@ -51,6 +51,8 @@ class Node:
         self.is_exponential = False
         # The most additions in a row that lead to it.
         self.additions: int = max((x.additions for x in operands), default=0)
+        # How many terms each element is the sum of, if it may be scaled but is otherwise a sum.
+        self.terms = 1
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -72,6 +74,10 @@ class Node:
     @property
     def variance(self) -> Any:
         return 0.0 if self.error is None else self.error.variance
+
+    def terms_in(self, result: Node) -> int:
+        """A sum that is broadcast to a result is finished before that."""
+        return self.terms if self.value.size >= result.value.size else 1
 
     def with_error(self, radius: Any, variance: Any) -> Node:
         self.error = Error(self._full(radius), self._full(variance))

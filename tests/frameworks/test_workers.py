@@ -140,3 +140,18 @@ for words in ["--help"], ["check", "--help"], ["list"]:
 sys.exit(bool({"jax", "tensorflow", "torch"} & set(sys.modules)))
 """
     assert subprocess.run([sys.executable, "-c", probe], capture_output=True).returncode == 0
+
+
+def test_a_compiled_derivative_that_raises_spoils_no_later_one():
+    source = """
+import torch
+from opconform.adapters.torch import runtime
+def derivative(x):
+    return torch.func.jvp(torch.linalg.cholesky, (x,), (x,))[1]
+try:
+    torch.compile(derivative, backend="eager", fullgraph=True)(-torch.eye(1))
+except torch.linalg.LinAlgError:
+    runtime.forget()
+    print(derivative(torch.eye(1)).item())
+"""
+    assert subprocess.check_output([sys.executable, "-c", source], text=True) == "0.5\n"

@@ -28,9 +28,11 @@ BINDINGS = [
     ),
     *(
         several_under_vmap(binding)
-        for name in ("addmm", "addmv", "baddbmm", "addbmm")
+        for name in ("addmm", "baddbmm", "addbmm")
         for binding in every_spelling(name, name, _SCALED)
     ),
+    # Like BLAS's gemv, it stores the scaled product in the element type before it adds.
+    *map(several_under_vmap, every_spelling("addmv", "addmv", _SCALED, rounds_steps=True)),
     # It works on single elements, in the element type.
     *every_spelling("addr", "addr", _SCALED, PROMOTES, rounds_steps=True),
 ]

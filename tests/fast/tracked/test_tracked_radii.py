@@ -205,3 +205,22 @@ def test_the_two_levels_of_half_precision():
     for rounds_steps, passes in (False, [True, False, False]), (True, [True, True, False]):
         values, bound = tracked(formula, x, dtype="bfloat16", rounds_steps=rounds_steps)
         assert [(abs(y - values) <= bound).all() for y in kernels] == passes
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        lambda x, w, bias: x @ w + bias,
+        lambda x, w, bias: bias - -2 * (x[:, :, None] * w).sum(1) * 0.5,
+        lambda x, w, bias: sum(x[:, k, None] * w[k] for k in range(len(w))) + bias,
+    ],
+)
+def test_a_sum_may_start_from_what_is_added_to_it(formula):
+    x, w, bias = abs(normal(4, 512)) / 2**12, abs(normal(512, 8)) / 2**12, 1 + abs(normal(8))
+    values, bound = tracked(formula, x, w, bias)
+    found = bias
+    for k in range(len(w)):
+        found = found + x[:, k, None] * w[k]
+    assert found.dtype == "float32"
+    assert (abs(found - values) <= bound).all()
+    assert (bound < 2**-14 * values).all()

@@ -55,5 +55,9 @@ def compilations(program: ModuleType) -> int:
     return 0
 
 
+def is_spoilt() -> bool:
+    return False
+
+
 def forget() -> None:
     """Nothing is compiled."""

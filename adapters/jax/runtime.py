@@ -69,6 +69,10 @@ def compilations(program: ModuleType) -> int:
     return 0 if jax.config.jax_disable_jit else int(compiled._cache_size())
 
 
+def is_spoilt() -> bool:
+    return False
+
+
 def forget() -> None:
     if next(_programs) % _PROGRAMS_KEPT == 0:
         jax.clear_caches()

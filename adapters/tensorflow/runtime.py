@@ -70,6 +70,10 @@ def compilations(program: ModuleType) -> int:
     return int(getattr(program, "compiled", program.run).experimental_get_tracing_count())
 
 
+def is_spoilt() -> bool:
+    return False
+
+
 def forget() -> None:
     """TensorFlow frees nothing that it compiles, so its workers are replaced as they grow."""
     # After 32 traces of an op, forward mode hides its sizes. A case would then depend on those

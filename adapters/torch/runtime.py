@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
+import gc
 import sys
 from functools import cache
 from types import ModuleType
@@ -82,10 +82,20 @@ def forget() -> None:
         vars(guards)["profile_guard_manager"] = lambda *arguments: 0.0
     if _traced():
         sys.modules["torch._dynamo"].reset()
-        # A compiled derivative that raises never reaches the steps that undo its set-up.
-        with contextlib.suppress(RuntimeError):
-            torch._C._exit_dual_level(level=0)
-        torch._C._autograd._saved_tensors_hooks_enable()
+
+
+def is_spoilt() -> bool:
+    """A compile that raises may leave a dual level open, or autograd switched off for good."""
+    if not _traced():
+        return False
+    forget()
+    # The dispatcher's guards put back a stale state only when they are freed.
+    gc.collect()
+    try:
+        with forward_ad.dual_level():
+            return not _has_tangent(-_dual(torch.ones(1)))
+    except RuntimeError:
+        return True
 
 
 def require_derivative(call: Any, inputs: list[Any], wrt: tuple[int, ...], kind: str) -> None:

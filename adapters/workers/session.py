@@ -51,6 +51,9 @@ class Runtime(Protocol):
     def forget(self) -> None:
         """Drop what was compiled for earlier programs."""
 
+    def is_spoilt(self) -> bool:
+        """Whether the call that has just raised would make later calls go wrong."""
+
 
 class Untrustworthy(Exception):
     """Nothing that this worker computes could be believed."""
@@ -99,6 +102,7 @@ class Session:
                 self._replies.tell({"skipped": True})
                 return
             inputs = [self._place(stack, index) for stack in stacks]
+            refusal: dict[str, Any] | None = None
             try:
                 returned = program.run(*inputs)
                 self._runtime.wait(returned, self._device)
@@ -108,8 +112,11 @@ class Session:
             except Exception as error:
                 kind = "missing" if _is_lack(error, request, program) else "raised"
                 frames = _own_frames(error) if request["own_code"] else ""
-                reply = {kind: describe(error), "traceback": frames}
-                self._replies.tell({"skipped": True} if allowance.is_overdrawn else reply)
+                refusal = {kind: describe(error), "traceback": frames}
+            if refusal:
+                # Only now is the error freed, with all that its frames hold.
+                refusal["spoilt"] = self._forgets and self._runtime.is_spoilt()
+                self._replies.tell({"skipped": True} if allowance.is_overdrawn else refusal)
                 return
             if request["compiled"] and index == 0 and not self._runtime.compilations(program):
                 raise Untrustworthy("a compiled mode ran without compiling; is it switched off?")

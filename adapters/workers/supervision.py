@@ -284,6 +284,7 @@ class Supervisor:
         self._was_too_large = False
         request = request_for(script, sets, singly)
         outcomes: list[Outcome] = []
+        header: dict[str, Any] = {}
         # The worker shares this position in the file.
         if self._output.tell():
             self._output.seek(0)
@@ -292,13 +293,14 @@ class Supervisor:
             self._channel.settimeout(STARTUP_SECONDS)
             self._channel.sendall(wire.encode(request, [wire.to_raw(x) for x in stacks]))
             while len(outcomes) < sets and (not outcomes or outcomes[-1].kind == "returned"):
-                outcomes += read_outcomes(target, *self._receive(target, seconds))
+                header, raws = self._receive(target, seconds)
+                outcomes += read_outcomes(target, header, raws)
         except (EOFError, OSError):
             outcomes.append(self._death())
         except _Overdue as overdue:
             self.refresh()
             outcomes.append(overdue.outcome)
-        if outcomes[-1].spoils_device:
+        if outcomes[-1].spoils_device or header.get("spoilt"):
             self.refresh()
         return outcomes
 

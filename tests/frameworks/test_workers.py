@@ -3,8 +3,15 @@
 import os
 import subprocess
 import sys
+from contextlib import closing
 
+import numpy as np
 import pytest
+
+from opconform.adapters.binding import CallSite
+from opconform.adapters.script import defined_run
+from opconform.adapters.targets import Target
+from opconform.adapters.workers.supervision import Supervisor
 
 TRIL = "check --target torch:eager --api torch.tril --property values --jobs 1"
 
@@ -142,16 +149,31 @@ sys.exit(bool({"jax", "tensorflow", "torch"} & set(sys.modules)))
     assert subprocess.run([sys.executable, "-c", probe], capture_output=True).returncode == 0
 
 
-def test_a_compiled_derivative_that_raises_spoils_no_later_one():
-    source = """
-import torch
-from opconform.adapters.torch import runtime
-def derivative(x):
-    return torch.func.jvp(torch.linalg.cholesky, (x,), (x,))[1]
-try:
-    torch.compile(derivative, backend="eager", fullgraph=True)(-torch.eye(1))
-except torch.linalg.LinAlgError:
-    runtime.forget()
-    print(derivative(torch.eye(1)).item())
-"""
-    assert subprocess.check_output([sys.executable, "-c", source], text=True) == "0.5\n"
+@pytest.mark.parametrize(
+    ("function", "is_replaced"),
+    [
+        # The first leaves a dual level open, and the second the dispatcher's keys excluded.
+        ("torch.linalg.cholesky(x)", True),
+        ("x.clone().lerp_(x, x)", True),
+        ("x @ torch.ones(5)", False),
+    ],
+)
+def test_a_worker_that_a_failed_compile_has_spoilt_is_replaced(function, is_replaced):
+    target, inputs = Target("torch"), [-np.ones((1, 1, 1), np.float32)]
+
+    def run(code):
+        site = CallSite(("x",), ((1, 1),), ("float32",), "float32", "eager", "cpu")
+        entry = defined_run(["x"], returns=f"[{code}]")
+        binding = next(b for b in target.backend.bindings if b.api == "torch.neg")
+        script = target.backend.script(binding, binding.forms[0], site, entry)
+        return supervisor.run(target, script, inputs, 1)[0]
+
+    derivative = f"lambda x: torch.func.jvp(lambda x: {function}, (x,), (x,))[1]"
+    with closing(Supervisor(60)) as supervisor:
+        supervisor.prepare(target)
+        log = supervisor.log
+        assert (
+            run(f'torch.compile({derivative}, backend="eager", fullgraph=True)(x)').kind == "raised"
+        )
+        assert (supervisor.log is not log) == is_replaced
+        assert run("torch.func.jvp(torch.neg, (x,), (x,))[1]").arrays[0].item() == 1

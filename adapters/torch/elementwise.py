@@ -8,7 +8,11 @@ from .spellings import every_spelling
 
 _IS_A_NUMBER = Limit(
     "takes a Python number only for an operand of rank 0, whose value it can read",
-    lambda c: c.ranks[1] == 0 and not (c.staging.wrt or c.staging.inferring or c.broken),
+    lambda c: (
+        c.ranks[1] == 0
+        and c.mode == "eager"
+        and not (c.staging.wrt or c.staging.inferring or c.broken)
+    ),
 )
 
 

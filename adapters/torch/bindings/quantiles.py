@@ -6,6 +6,10 @@ from ..spellings import SCALAR_HAS_AXIS, function_and_method, into_out
 
 _LOWER = only("takes the lower of two middle elements", method="lower")
 _WHOLE = only("reduces the whole tensor", axes=None, keepdims=False)
+_READS_Q = Limit(
+    "cannot refuse the values of a tensor that has none",
+    lambda c: not (c.staging.inferring and c.broken == "quantile-is-fraction"),
+)
 _ONE_AXIS = Limit("takes one axis", lambda c: len(c.attrs.axes or ()) == 1)
 _ONE_OR_ALL = Limit(
     "takes one axis or all", lambda c: c.attrs.axes is None or len(c.attrs.axes) == 1
@@ -47,7 +51,7 @@ def _quantile(name: str) -> list[Binding]:
             name,
             api,
             lambda c: f"{api}(x, {{q}}, {rest(c)})",
-            form("several", lambda c: f"{several}\n{api}(x, q, {rest(c)})[1]"),
+            form("several", lambda c: f"{several}\n{api}(x, q, {rest(c)})[1]", _READS_Q),
             into_out(api, lambda c: f"x, {{q}}, {rest(c)}"),
             *limits,
         ),

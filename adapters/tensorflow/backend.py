@@ -161,6 +161,17 @@ class TensorFlow(Backend):
     def differentiate(self, site: CallSite) -> EntryPoint:
         return _placed("derivative", site).after(*self.derivative(site, _PRIMITIVES))
 
+    def trace(self, site: CallSite) -> EntryPoint:
+        function, definitions = self.differentiate(site) if site.staging.wrt else self.forward(site)
+        traced = f"tf.function({function}, autograph=False).get_concrete_function"
+        run = defined_run(
+            site.parameters,
+            f"graph = {traced}({', '.join(site.parameters)}).graph.as_graph_def()",
+            "parts = [graph.node, *(part.node_def for part in graph.library.function)]",
+            returns="dict(steps=[node.op for part in parts for node in part], parts=0)",
+        )
+        return run.after(*definitions)
+
     def infer(self, site: CallSite) -> EntryPoint:
         run = defined_run(
             site.names,

@@ -34,8 +34,8 @@ class Costs(NamedTuple):
 _TABLE = {
     ("tensorflow", "eager"): Costs(6, 11, 64, 0, 0.62, 1, 1, 0),
     ("tensorflow", "graph"): Costs(16, 24, 44, 8.4, 0.8, 1, 1, 15),
-    ("tensorflow", "xla"): Costs(50, 58, 17, 8.4, 0.78, 6.3, 7.9, 220),
-    ("tensorflow", "vmap"): Costs(40, 54, 6.8, 0, 1.9, 1, 1.3, 160),
+    ("tensorflow", "xla"): Costs(50, 58, 17, 8.4, 0.78, 6.3, 7.9, 220, 1.5),
+    ("tensorflow", "vmap"): Costs(40, 54, 6.8, 0, 1.9, 1, 1.3, 160, 1.5),
     ("torch", "eager"): Costs(1.4, 2, 0, 3, 0.12, 1.1, 1.2, 0),
     ("torch", "aot"): Costs(110, 140, 170, 72, 0.32, 1.2, 1.2, 1200),
     ("torch", "inductor"): Costs(1600, 960, 800, 78, 0.28, 1, 1, 9400),

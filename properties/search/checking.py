@@ -1,5 +1,6 @@
 """One unit of `check` or pytest: fixed structures as far as the budget goes, then failures."""
 
+import itertools
 import math
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -34,6 +35,8 @@ _LEAST_FOR_TILES = 1000
 _OWED_FOR_TILES = {"values": 3000, "gradients": 3500, "memory": 500}
 _MOST_SHRINK_COST, _LEAST_FOR_ALL_FAILURES = 20_000, 4000
 _LONG_SEARCH = 2500
+# Enough for a turn of each kind of derivative.
+_CALLS_PRICED = 7
 _SECONDS_BETWEEN_NEWS = 1
 
 
@@ -122,11 +125,10 @@ def _is_long(unit: Unit) -> bool:
 def _priced(trials: Trials, unit: Unit) -> Unit:
     if not (_is_long(unit) and unit.subject.costs.step):
         return unit
-    first = next(candidates(unit.subject, unit.prop, pool(unit.subject.op, unit.pool_size)), None)
-    if first is None:
-        return unit
+    offered = candidates(unit.subject, unit.prop, pool(unit.subject.op, unit.pool_size))
+    first = (candidate.structure for candidate in itertools.islice(offered, _CALLS_PRICED))
     # Never under what a wider selection gives it.
-    return replace(unit, budget=max(unit.budget / price(trials, first.structure), _LONG_SEARCH))
+    return replace(unit, budget=max(unit.budget / price(trials, first), _LONG_SEARCH))
 
 
 def _explore_new_code(search: Search, trials: Trials, unit: Unit, tried: Collection[str]) -> None:

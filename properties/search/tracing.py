@@ -14,13 +14,14 @@ _FRUITLESS_TRACES = 60
 _MOST_PRICE = 4
 
 
-def price(trials: Trials, first: Structure) -> float:
+def price(trials: Trials, first: Iterable[Structure]) -> float:
     """How many times dearer than its estimate an api is, since it is written as many ops."""
-    subject = trials.executor
-    if not subject.costs.step or (trace := _traced(trials, first)) is None:
-        return 1
-    traced = subject.costs.step * len(trace.steps) + subject.costs.part * trace.parts
-    return min(max(traced / trials.prop.cost(subject, first), 1), _MOST_PRICE)
+    costs, traced, estimated = trials.executor.costs, 0.0, 0.0
+    for structure in first:
+        if trace := _traced(trials, structure):
+            traced += costs.step * len(trace.steps) + costs.part * trace.parts
+            estimated += trials.prop.cost(trials.executor, structure)
+    return min(max(traced / estimated, 1), _MOST_PRICE) if estimated else 1
 
 
 def reaching_new_code(

@@ -104,8 +104,9 @@ class _Hunt:
         report.machine = pool.machine or report.machine
         self._folder.open()
         try:
-            self._save()
-            faults = self._loop(pool)
+            with RunProgress(self._span[1] - self._span[0]) as progress:
+                self._save()
+                faults = self._loop(pool, progress)
             self._store.fill_in()
             if faults:
                 report.problem = f"parts of the hunt were given up. The first: {faults[0].message}"
@@ -130,26 +131,25 @@ class _Hunt:
                 return f"the hunt tried only {tried} {describe(demand)}; give it more --time"
         return None
 
-    def _loop(self, pool: JobPool) -> list[click.ClickException]:
+    def _loop(self, pool: JobPool, progress: RunProgress) -> list[click.ClickException]:
         settings, units, (began, end) = self._settings, self._units, self._span
         triage = Triage(_homes(settings, units), {unit.subject.target for unit in units})
         members = [scheduled_unit(unit, self._state.unit_states) for unit in units]
         earlier = sum(result.compared for result in self._report.results)
-        with RunProgress(end - began) as progress:
-            self._schedules = schedules(members, (end - began) * len(pool), self._state.laps)
-            loop = HuntLoop(
-                pool, self._schedules, self._store, triage, self._tried, self._span, progress.say
-            )
-            new = (e for e in self._store.saved.values() if e.finding.status == "new")
-            unfinished = [saved for saved in new if not saved.is_triaged]
-            for work in resuming.replays(unfinished, units, self._folder.out, progress.say):
-                loop.resume(*work)
-            shown = began
-            while loop.step():
-                if (now := time.monotonic()) - shown > 0.25:
-                    shown = now
-                    self._keep_current()
-                    progress.reach(now - began, self._status(now, earlier))
+        self._schedules = schedules(members, (end - began) * len(pool), self._state.laps)
+        loop = HuntLoop(
+            pool, self._schedules, self._store, triage, self._tried, self._span, progress.say
+        )
+        new = (e for e in self._store.saved.values() if e.finding.status == "new")
+        unfinished = [saved for saved in new if not saved.is_triaged]
+        for work in resuming.replays(unfinished, units, self._folder.out, progress.say):
+            loop.resume(*work)
+        shown = began
+        while loop.step():
+            if (now := time.monotonic()) - shown > 0.25:
+                shown = now
+                self._keep_current()
+                progress.reach(now - began, self._status(now, earlier))
         return loop.faults
 
     def _status(self, now: float, earlier: int) -> str:

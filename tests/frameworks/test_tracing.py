@@ -1,5 +1,6 @@
 """What a long search learns from traces, on the real frameworks."""
 
+import itertools
 from contextlib import closing
 
 import pytest
@@ -9,10 +10,13 @@ from opconform.adapters.workers.supervision import Supervisor
 from opconform.properties.cases.case import Structure
 from opconform.properties.judging.executor import Executor
 from opconform.properties.judging.registry import PROPERTIES
+from opconform.properties.search.candidates import candidates
 from opconform.properties.search.origins import Candidate
+from opconform.properties.search.pools import pool
 from opconform.properties.search.tracing import price, reaching_new_code
 from opconform.properties.search.trials import Trials
 from opconform.reference.calls import call
+from opconform.runner.planning.profiles import PROFILES
 
 
 @pytest.fixture
@@ -37,11 +41,20 @@ def test_only_a_call_that_inductor_decomposes_anew_is_chosen(trials_of):
     assert [candidate.structure for candidate in chosen] == [structures[2]]
 
 
-def test_an_api_of_many_ops_is_priced_higher(trials_of):
+@pytest.mark.parametrize(
+    ("target", "short", "long"),
+    [
+        (Target("jax"), "jax.numpy.sqrt", "jax.scipy.special.i1"),
+        (Target("tensorflow", "xla"), "tf.math.sqrt", "tf.math.cumulative_logsumexp"),
+    ],
+    ids=str,
+)
+def test_an_api_of_many_ops_is_priced_higher(trials_of, target, short, long):
     def priced(api):
-        trials = trials_of(Target("jax"), api, "gradients")
-        plain = Structure(call("float32", (3,)), trials.executor.binding.forms[0])
-        return price(trials, plain.staged(wrt=(0,)))
+        trials = trials_of(target, api, "gradients")
+        subject = trials.executor
+        offered = candidates(subject, trials.prop, pool(subject.op, PROFILES["quick"].pool_size))
+        return price(trials, (x.structure for x in itertools.islice(offered, 7)))
 
-    assert priced("jax.numpy.sqrt") == 1
-    assert priced("jax.scipy.special.i1") > 2
+    assert priced(short) < 1.2
+    assert priced(long) > 2

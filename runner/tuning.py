@@ -1,5 +1,6 @@
 """Settings that make opconform's own processes quicker. Workers get none of them."""
 
+import ctypes
 import gc
 
 from threadpoolctl import threadpool_limits
@@ -16,6 +17,13 @@ def collect_garbage_seldom() -> None:
 def keep_freed_memory() -> None:
     """glibc unmaps each large array, and faults in the next, until it has freed a larger block."""
     bytes(_LARGE_BLOCK)
+
+
+def return_freed_memory() -> None:
+    """Writing a long hunt's reports takes several times their size, which glibc would keep."""
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def use_one_core() -> None:

@@ -13,6 +13,7 @@ from ...adapters.targets import Target
 from ...properties.search.units import Unit
 from ...reports.plain_text import counted, printable_line
 from ...reports.record import HUNT, Unreached
+from .. import tuning
 from ..baselines import reading
 from ..baselines.baseline import Baseline
 from ..errors import CLEAN, FINDINGS, Misuse, Untrusted
@@ -171,6 +172,7 @@ class _Hunt:
         with self._saver.saving():
             self._save_state()
             writing.write_report(self._folder.out, self._report)
+            tuning.return_freed_memory()
 
     def _save_state(self) -> None:
         report, state = self._report, self._state

@@ -209,6 +209,36 @@ def eigvalsh(a, upper):
     return linalg.eigvalsh(a, lower=not upper, check_finite=False)
 
 
+@checked("eig")
+@batched
+def eig_in_another_order(a):
+    w, v = (x.astype(np.result_type(a, np.complex64)) for x in np.linalg.eig(a))
+    return w[::-1], (v * phases(v))[:, ::-1]
+
+
+@checked("eigvals")
+@batched
+def eigvals_by_schur_form(a):
+    return linalg.schur(a, "complex")[0].diagonal()
+
+
+@checked("hermitian_solve")
+@batched
+def hermitian_solve(a, b, upper, symmetric, definite):
+    kind = "sym" if symmetric else "pos" if definite else "her"
+    return linalg.solve(a, b, lower=not upper, check_finite=False, assume_a=kind)
+
+
+@checked("householder_product")
+def householder_product(a, tau):
+    @batched
+    def product(a, rows):
+        (orgqr,) = linalg.get_lapack_funcs(["orgqr"], [a])
+        return orgqr(a, rows[0])[0] if rows.size else np.eye(*a.shape, dtype=a.dtype)
+
+    return product(a, tau[..., np.newaxis, :])
+
+
 @checked("lstsq")
 @batched
 def lstsq(a, b, rtol):

@@ -14,7 +14,7 @@ def documented(function, name, is_method):
     found = re.search(rf"{name}\((.*?)\)(?: ->|\n)", function.__doc__ or "", re.DOTALL)
     if found is None:
         return [], []
-    text = found[1].replace("\\*", "*").replace("bool ", "")
+    text = re.sub(r"bool (?=\w)", "", found[1].replace("\\*", "*"))
     try:
         arguments = ast.parse(f"def f({text}): pass").body[0].args
     except SyntaxError:

@@ -48,7 +48,8 @@ def _ldl(name: str, *parts: Part) -> Binding:
 
 
 def _ldl_solve(factors: str, options: str = "") -> str:
-    return f"torch.linalg.ldl_solve(*{factors}[:2], b, hermitian=not {{symmetric}}{options})"
+    solve = f"torch.linalg.ldl_solve(packed, pivots, b, hermitian=not {{symmetric}}{options})"
+    return f"packed, pivots = {factors}[:2]\n{solve}"
 
 
 def _by_factors(name: str, options: str = "") -> list[Form]:

@@ -11,12 +11,13 @@ from opconform.runner.planning.units import plan
 DEFECTS = {
     "det/torch.linalg.det/gradients/wrong-values/reverse-at-singular",
     "cholesky_inverse/torch.cholesky_inverse/gradients/wrong-values/forward",
-    "kron/torch.kron/memory/rejects-valid",
+    "fill_diagonal/torch.Tensor.fill_diagonal_/memory/stray-write",
     "matrix_exp/jax.scipy.linalg.expm/values/wrong-values/large",
     "softmax/tf.nn.softmax/shapes/rejects-valid",
     "elu/tf.nn.elu/values/wrong-values",
     "ldexp/torch.ldexp/gradients/wrong-values/reverse",
-    "rfft/tf.signal.rfft/gradients/wrong-values/forward",
+    "rfftn/tf.signal.rfft2d/gradients/wrong-values/reverse",
+    "hypot/tf.experimental.numpy.hypot/gradients/wrong-values/forward",
     "standardize/jax.nn.standardize/values/wrong-values",
 }
 
@@ -45,7 +46,7 @@ def test_the_quick_gate_is_green(opconform):
         for f in run.report["findings"]
         if f["failing_structures"] > witnesses[f["key"], f["target"]["mode"]]
     ]
-    assert len({f["defect"] for f in generated}) >= 90
+    assert len({f["defect"] for f in generated}) >= 100
     assert {f["key"] for f in generated} >= DEFECTS
     compared = [r for r in run.report["results"] if r["compared"] and r["property"] == "values"]
     for name, backend in BACKENDS.items():

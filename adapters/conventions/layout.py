@@ -14,7 +14,8 @@ REPEATS_SCALARS = Limit(
     "takes a scalar as a vector, as NumPy does", lambda c: not (c.broken and c.rank == 0)
 )
 ONE_SHIFT = Limit(
-    "passes one shift", lambda c: len(c.attrs.shifts) == 1 and len(c.attrs.axes or [0]) == 1
+    "passes one shift",
+    lambda c: len(c.attrs.shifts) == 1 and (c.attrs.axes is None or len(c.attrs.axes) == 1),
 )
 FROM_ZERO_BY_ONE = only("counts from zero, by one", start=0, step=1)
 IS_IMPLICIT = only("is for one and zero", on=1, off=0)

@@ -169,6 +169,17 @@ def test_a_narrower_selection_gives_each_unit_at_least_what_a_wider_one_does():
             wider = narrower
 
 
+def test_each_invalid_roll_can_be_spelled():
+    """One edit leaves a shift with no axis."""
+    for backend in BACKENDS.values():
+        for binding in (x for x in backend.bindings if x.op == "roll" and x.native):
+            subject = Subject(binding, Target(backend.name))
+            entries = pool(subject.op, QUICK.pool_size)
+            offered = candidates(subject, PROPERTIES["rejection"], entries, spent=500)
+            for _, structure in itertools.islice(offered, 200):
+                compile(subject.script(structure).render(), "script", "exec")
+
+
 def subject_of(api, mode):
     target = Target("torch", mode)
     return next(Subject(x, target) for x in target.backend.bindings if x.api == api)

@@ -61,6 +61,11 @@ class Run:
         return json.loads((self.folder / "opconform-out" / "report.json").read_text())
 
     @property
+    def messages(self):
+        """The lines of stderr, but for those that only show progress."""
+        return [line for line in self.stderr.splitlines() if not line.startswith("  0%  ")]
+
+    @property
     def keys(self):
         return {finding["key"] for finding in self.report["findings"]}
 

@@ -55,7 +55,7 @@ def test_wrong_usage_exits_2_with_the_nearest_name(opconform, arguments, hint):
 def test_a_bad_setting_gets_one_line_before_any_work(opconform, arguments, preload, cause):
     run = opconform(f"check --target jax {arguments}", preload=preload)
     assert run.status == 2
-    (line,) = (run.stdout + run.stderr).splitlines()
+    (line,) = run.stdout.splitlines() + run.messages
     assert cause in line
     assert not list(run.folder.glob("*/report.json"))
 

@@ -167,8 +167,8 @@ class TensorFlow(Backend):
         run = defined_run(
             site.parameters,
             f"graph = {traced}({', '.join(site.parameters)}).graph.as_graph_def()",
-            "parts = [graph.node, *(part.node_def for part in graph.library.function)]",
-            returns="dict(steps=[node.op for part in parts for node in part], parts=0)",
+            "bodies = [graph.node, *(called.node_def for called in graph.library.function)]",
+            returns="dict(steps=[node.op for body in bodies for node in body], parts=0)",
         )
         return run.after(*definitions)
 

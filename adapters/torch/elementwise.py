@@ -6,6 +6,7 @@ from ..binding import Binding, Limit, Part, bind, form
 from ..conventions.dtypes import PROMOTES
 from .spellings import every_spelling
 
+# `eager_only` does not keep a form from `shapes`, so the mode is tested here too.
 _IS_A_NUMBER = Limit(
     "takes a Python number only for an operand of rank 0, whose value it can read",
     lambda c: (

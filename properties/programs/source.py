@@ -140,7 +140,10 @@ class Source:
             for name, x in run.buffers().items():
                 lines.append(f"{_buffer(name, names, name in run.views)} = {tensor(x)}")
             # In the order of the inputs, which a program's file keeps.
-            for name, view in ((x, run.views[x]) for x in run.arrays if x in run.views):
+            for name in run.arrays:
+                if name not in run.views:
+                    continue
+                view = run.views[name]
                 buffer = _buffer(run.hosts.get(name, name), names, is_viewed=True)
                 template, sizes = str(self._backend.view_source), shapes[name].sizes
                 made = template.format(buffer=buffer, shape=sizes, **view._asdict())

@@ -51,7 +51,7 @@ class Node:
         self.is_exponential = False
         # The most additions in a row that lead to it.
         self.additions: int = max((x.additions for x in operands), default=0)
-        # How many terms each element is the sum of, if it may be scaled but is otherwise a sum.
+        # If it is a sum, or a constant times one, the number of terms in each element.
         self.terms = 1
 
     @property

@@ -93,7 +93,7 @@ def as_json(record: msgspec.Struct) -> bytes:
         return msgspec.json.encode(record)
     except UnicodeEncodeError:
         # A path or flag that is not UTF-8 holds lone surrogates. Replacing them takes three more
-        # copies of the record, which a long hunt's process would never give back.
+        # copies of the record, so it is done only where it is needed.
         plain = msgspec.to_builtins(record, enc_hook=msgspec.json.decode)  # The hook is for `Raw`.
         text = json.dumps(plain, ensure_ascii=False).encode(errors="replace")
         return msgspec.json.encode(json.loads(text))

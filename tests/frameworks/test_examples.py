@@ -160,7 +160,7 @@ def test_a_mistake_in_a_plugin_is_named(opconform, tmp_path, source, cause):
     (tmp_path / "mine.py").write_text(source)
     run = opconform("list", folder=tmp_path)
     assert run.status == 2
-    (line,) = run.messages
+    (line,) = run.stderr.splitlines()
     assert "mine.py" in line
     assert cause in line
 

@@ -56,5 +56,5 @@ def test_an_api_of_many_ops_is_priced_higher(trials_of, target, short, long):
         offered = candidates(subject, trials.prop, pool(subject.op, PROFILES["quick"].pool_size))
         return price(trials, (x.structure for x in itertools.islice(offered, 7)))
 
-    assert priced(short) < 1.2
+    assert priced(short) == 1
     assert priced(long) > 2

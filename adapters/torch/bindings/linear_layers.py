@@ -32,6 +32,7 @@ BINDINGS = [
         for binding in every_spelling(name, name, _SCALED)
     ),
     # Like BLAS's gemv, it stores the scaled product in the element type before it adds.
+    # Its form for vmap then has the same bound, and stays because stored cases name it.
     *map(several_under_vmap, every_spelling("addmv", "addmv", _SCALED, rounds_steps=True)),
     # It works on single elements, in the element type.
     *every_spelling("addr", "addr", _SCALED, PROMOTES, rounds_steps=True),

@@ -7,7 +7,7 @@ from ..spellings import SCALAR_HAS_AXIS, function_and_method, into_out
 _LOWER = only("takes the lower of two middle elements", method="lower")
 _WHOLE = only("reduces the whole tensor", axes=None, keepdims=False)
 _READS_Q = Limit(
-    "cannot refuse the values of a tensor that has none",
+    "cannot check the values of q while only shapes are inferred",
     lambda c: not (c.staging.inferring and c.broken == "quantile-is-fraction"),
 )
 _ONE_AXIS = Limit("takes one axis", lambda c: len(c.attrs.axes or ()) == 1)
